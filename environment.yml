@@ -1,0 +1,43 @@
+name: tcsnb
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pip
+  - pytorch>=2.6
+  - transformers>=5.10
+  - accelerate>=1.10
+  - peft>=0.18
+  - safetensors>=0.5
+  - spacy>=3.8
+  - spacy-model-en_core_web_sm
+  - numpy>=2
+  - pandas>=2.2
+  - pyarrow>=17
+  - scikit-learn>=1.5
+  - nltk>=3.9
+  - umap-learn>=0.5.7
+  - matplotlib-base>=3.9
+  - seaborn-base>=0.13
+  - ipywidgets>=8.1
+  - ipykernel>=6.29
+  - jupyterlab>=4.2
+  - papermill>=2.6
+  - nbconvert-core>=7.16
+  - pooch>=1.8
+  - fsspec>=2024.6
+  - aiohttp>=3.10
+  - pydantic>=2.8
+  - pyyaml>=6
+  - typer>=0.15
+  - rich>=13.9
+  - jinja2>=3.1
+  - filelock>=3.15
+  - psutil>=6
+  - submitit>=1.5
+  - pytest>=8
+  - hypothesis>=6.100
+  - ruff>=0.8
+  - mypy>=1.13
+  - hatchling
