@@ -1,0 +1,1 @@
+"""What is particular to time: dimensions, labels, distances, soft targets and amounts."""
