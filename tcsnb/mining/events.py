@@ -1,0 +1,62 @@
+"""Tuples from a sentence and its temporal arguments. The event is the sentence less the argument."""
+
+import re
+
+from tcsnb.data.srl import Argument, Sentence
+from tcsnb.data.tuples import TemporalTuple
+from tcsnb.mining.rules import label_argument, related_event
+
+_PAUSES = " ,;:-–—"
+_CLAUSE_OPENS = re.compile(
+    r"""(?:^|[(\[“‘:;]|(?:^| )["']|``|\b(?:and|but|or|so|yet|that|because))$""", re.I
+)
+_CLAUSE_ENDS = re.compile(r"""$|[.!?;:)\]”]|''|["'](?: |$)""")
+_BRACKETS = {"()", "[]", "“”", '""', ",,", "––", "——"}
+
+
+def make_tuples(sentence: Sentence) -> list[TemporalTuple]:
+    """One tuple for each label of each of the sentence's arguments."""
+    tuples = []
+    for argument in sentence.arguments or ():
+        words = sentence.text[slice(*argument.span)]
+        event, verb_start = remove_argument(sentence.text, argument)
+        for dimension, value in label_argument(words):
+            tuples.append(
+                TemporalTuple(
+                    document=sentence.document,
+                    sentence=sentence.text,
+                    previous=sentence.previous,
+                    next=sentence.next,
+                    event=event,
+                    verb=sentence.text[slice(*argument.verb)],
+                    verb_start=verb_start,
+                    argument=words,
+                    phrase=related_event(words) if dimension == "hierarchy" else "",
+                    dimension=dimension,
+                    value=value,
+                )
+            )
+    return tuples
+
+
+def remove_argument(text: str, argument: Argument) -> tuple[str, int]:
+    """`text` less the argument and the punctuation that set it off, and where the verb now starts."""
+    (start, end), verb_start = argument.span, argument.verb[0]
+    left, right = text[:start].rstrip(), text[end:].lstrip()
+    glued_left, glued_right = not text[:start].endswith(" "), not text[end:].startswith(" ")
+    opens_sentence = not any(map(str.isalnum, left))
+    if left[-1:] + right[:1] in _BRACKETS:
+        left, right = left[:-1].rstrip(), right[1:]
+        glued_left, glued_right = False, not right.startswith(" ")
+    elif opens_sentence or _CLAUSE_OPENS.search(left):
+        right = right.lstrip(_PAUSES)
+        glued_right = glued_right and bool(_CLAUSE_ENDS.match(right))
+    elif _CLAUSE_ENDS.match(right) or right.startswith(","):
+        left = left.rstrip(_PAUSES)
+        glued_left = False
+    right = right.lstrip()
+    if opens_sentence and text[start].isupper() and len(text) - len(right) != verb_start:
+        right = right[:1].upper() + right[1:]
+    gap = "" if glued_left or glued_right or not (left and right) else " "
+    event = left + gap + right
+    return event, verb_start if verb_start < start else len(event) - (len(text) - verb_start)

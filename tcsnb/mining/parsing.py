@@ -1,0 +1,210 @@
+"""Temporal arguments from spaCy's dependency parse, in place of the paper's SRL model.
+
+The patterns say where a phrase is. The parse says whether it modifies a verb, and which.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from tcsnb.data.srl import Argument
+from tcsnb.errors import UserError
+from tcsnb.mining.rules import Phrase, find_phrases, label_argument
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc, Token
+
+MODEL = "en_core_web_sm"
+_BATCH_SIZE = 64
+# spaCy keeps every word it has seen, so a long run starts afresh now and then.
+_MAX_STRINGS = 500_000
+
+_ADVERBIAL = {"prep", "npadvmod", "advmod"}
+# What lies between a verb and a phrase hung on its complement: "lived in Lisbon for a year".
+_COMPLEMENT = {"acomp", "advmod", "attr", "dobj", "oprd", "pobj", "prep", "prt"}
+_MODIFIER = {"amod", "compound", "nmod", "poss"}
+_PREPOSITIONS_OF_TIME = {"on", "in", "at", "during"}
+# Verbs whose "after" or "for" introduces their object.
+_PREPOSITIONAL_VERB = re.compile(
+    r"(?:look|seek|sought|chas|go|gone|went|tak|took|ran|runn?)(?:e?[sd]?|ing) after"
+    r"|(?:ask|call|account|appl[iy]|allow|budget|bargain|prepar|brac|plann?|schedul)(?:e?[sd]?|ing) for"
+)
+_ASKS_WHEN = re.compile(r"(?:kn[oe]wn?|remember|recall|forg[eo]t|wonder|ask|decid)(?:e?[sd]?|ing)")
+_EVENT_NOUN = re.compile(r"\w{3,}(?:ment|[st]ion)s?|(?:meeting|hearing|wedding)s?")
+_COPULAS = {"am", "is", "are", "was", "were", "be", "been"}
+_NAMED_AFTER = re.compile(r"(?:re)?(?:nam|modell?|pattern)(?:e?[sd]?|ing)")
+
+
+@cache
+def load_parser() -> Language:
+    import spacy
+
+    try:
+        return spacy.load(MODEL, exclude=["attribute_ruler", "lemmatizer", "ner", "senter"])
+    except OSError as error:
+        raise UserError(
+            f"spaCy's model {MODEL} is needed to parse text, and is not installed. Run "
+            f"`python -m spacy download {MODEL}` or, with conda, "
+            f"`conda install -c conda-forge spacy-model-{MODEL}`."
+        ) from error
+
+
+def main_verb(text: str) -> tuple[int, int] | None:
+    """The character span of the first main verb of `text`, or None if it has no verb."""
+    tokens = sorted(load_parser()(text), key=lambda token: token.dep_ != "ROOT")
+    verbs = (token for token in tokens if _is_verb(token) and token.dep_ != "amod")
+    return next(map(_span, verbs), None)
+
+
+def find_arguments(sentence: str) -> list[Argument]:
+    """The temporal arguments of `sentence` that a rule can label, each with its verb."""
+    return attach_phrases([sentence], [find_phrases(sentence)])[0]
+
+
+def attach_phrases(
+    sentences: Sequence[str], phrases: Sequence[Sequence[Phrase]]
+) -> list[list[Argument]]:
+    """`find_arguments` for many sentences whose phrases are already found."""
+    if not sentences:
+        return []
+    if len(load_parser().vocab.strings) > _MAX_STRINGS:
+        load_parser.cache_clear()
+    # The parser steps through a batch until its longest sentence is done.
+    order = sorted(range(len(sentences)), key=lambda index: len(sentences[index]))
+    docs = load_parser().pipe((sentences[index] for index in order), batch_size=_BATCH_SIZE)
+    arguments: list[list[Argument]] = [[] for _ in sentences]
+    for index, doc in zip(order, docs, strict=True):
+        for phrase in phrases[index]:
+            argument = _attach(doc, phrase)
+            if (
+                argument
+                and label_argument(sentences[index][slice(*argument.span)]) == phrase.labels
+            ):
+                arguments[index].append(argument)
+    return arguments
+
+
+def _attach(doc: Doc, phrase: Phrase) -> Argument | None:
+    span = doc.char_span(phrase.start, phrase.end, alignment_mode="expand")
+    dimensions = {label.dimension for label in phrase.labels}
+    measures = not dimensions.isdisjoint({"duration", "frequency"})
+    if "hierarchy" in dimensions:
+        found = _attach_event(span[0], span[-1])
+    else:
+        found = _attach_time(span[0], span[-1], measures=measures)
+    if found is None:
+        return None
+    verb, first, last = found
+    if first.i <= verb.i <= last.i or not _is_verb(verb) or verb.dep_ == "amod":
+        return None
+    if verb.i + 1 == first.i and _PREPOSITIONAL_VERB.fullmatch(f"{verb.lower_} {first.lower_}"):
+        return None
+    if not measures and _has_rival(verb, first):
+        return None
+    return Argument(_span(verb), (first.idx, _span(last)[1]))
+
+
+def _attach_time(first: Token, last: Token, *, measures: bool) -> tuple[Token, Token, Token] | None:
+    """The verb of a time phrase, and the phrase's ends once its own modifiers are added.
+
+    Durations and frequencies (`measures`) can hardly be anything else, so they are trusted
+    further where the parser hangs them on the wrong word.
+    """
+    doc = first.doc
+    inside = range(first.i, last.i + 1)
+    if any(doc[i].dep_ in _MODIFIER and doc[i].head.i > last.i for i in inside):
+        return None  # "on Monday night football", "a daily paper"
+    tops = [doc[i] for i in inside if doc[i].head.i not in inside and doc[i].dep_ != "punct"]
+    if not tops or any(token.tag_ == "NNP" and token.lower_.endswith("ly") for token in tops):
+        return None
+    top = tops[0]
+    if top.dep_ == "pobj" and top.head.lower_ in _PREPOSITIONS_OF_TIME:
+        top = first = top.head  # "on a cold winter morning"
+    elif top.dep_ == "npadvmod" and not measures and _opens_time(top.left_edge):
+        first = min(first, top.left_edge)  # "one sunny morning"
+    is_adverb = last.lower_.endswith("ly") and first == last
+    if top.dep_ not in _ADVERBIAL and not (measures and top.dep_ == "dobj" and not is_adverb):
+        return None
+    if last.i + 1 < len(doc) and last.nbor().head == last:
+        if last.nbor().lower_ == "of":
+            last = last.nbor().right_edge  # "on the morning of the wedding"
+        elif last.nbor().dep_ in ("cc", "appos", "nummod"):
+            return None  # "on Monday and Tuesday"
+    verb = top.head
+    while not _is_verb(verb) and verb.dep_ in (_COMPLEMENT if measures else {"acomp"}):
+        verb = verb.head
+    return _past_auxiliary(verb), first, last
+
+
+def _attach_event(first: Token, keyword: Token) -> tuple[Token, Token, Token] | None:
+    """The verb of a phrase or clause that opens with "before", "while" and so on, and its ends."""
+    if keyword.dep_ == "prep" and not _NAMED_AFTER.fullmatch(keyword.head.lower_):
+        top = keyword
+    elif keyword.dep_ in ("mark", "advmod") and keyword.head.dep_ == "advcl":
+        top = keyword.head
+    else:
+        return None
+    if keyword.lower_ == "when" and top.head.i < top.i and _ASKS_WHEN.fullmatch(top.head.lower_):
+        return None
+    if keyword.lower_ in ("while", "whilst") and not _is_ongoing(top):
+        return None
+    last = top.right_edge
+    while last.i > keyword.i and last.is_punct and last.text not in ")]%":
+        last = last.nbor(-1)
+    words = keyword.doc[keyword.i : last.i + 1].text
+    if words.count('"') % 2 or words.count("“") != words.count("”"):
+        if last.i + 1 == len(last.doc) or last.nbor().text not in ('"', "”"):
+            return None
+        last = last.nbor()
+    if last.i <= keyword.i or top.i < keyword.i:
+        return None
+    return _past_auxiliary(top.head), first, last
+
+
+def _opens_time(token: Token) -> bool:
+    return token.lower_ in ("all", "just", "only", "even") or token.dep_ in ("det", "nummod")
+
+
+def _has_rival(verb: Token, first: Token) -> bool:
+    """Whether a phrase could as well belong to a nearer event, which the parser often gets wrong.
+
+    "She agreed to sing on Monday" and "He made an announcement on Monday" are left out.
+    """
+    if first.i < verb.i:
+        # "The best seller this year is a robot."
+        return verb.lower_ in _COPULAS and any(
+            child.dep_ == "nsubj" and child.i < first.i for child in verb.children
+        )
+    between = verb.doc[verb.i + 1 : first.i]
+    after_event_noun = len(between) > 0 and bool(_EVENT_NOUN.fullmatch(between[-1].lower_))
+    return after_event_noun or any(_is_verb(token) and token.dep_ != "amod" for token in between)
+
+
+def _is_ongoing(clause: Token) -> bool:
+    """Tell "while she was cooking" from the "while" that means "whereas"."""
+    has_subject = any(child.dep_.startswith(("nsubj", "expl")) for child in clause.children)
+    is_state = clause.lower_ in ("was", "were") and any(c.dep_ == "prep" for c in clause.children)
+    return clause.tag_ == "VBG" or is_state or (clause.tag_ == "IN" and not has_subject)
+
+
+def _is_verb(token: Token) -> bool:
+    if token.tag_.startswith("VB"):
+        return True
+    # The tagger can take a present tense for a noun ("the owls hunt"), but plurals seldom compound.
+    return (
+        (token.dep_, token.tag_) == ("ROOT", "NN")
+        and token.i > 0
+        and (token.nbor(-1).dep_, token.nbor(-1).tag_) == ("compound", "NNS")
+    )
+
+
+def _past_auxiliary(token: Token) -> Token:
+    return token.head if token.dep_ in ("aux", "auxpass") else token
+
+
+def _span(token: Token) -> tuple[int, int]:
+    return token.idx, token.idx + len(token)

@@ -1,0 +1,161 @@
+"""Mining a whole corpus: read, split, filter, parse, label, select, write."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from joblib import cpu_count
+
+from tcsnb.data.corpus import Document, read_corpus
+from tcsnb.data.srl import Sentence
+from tcsnb.data.tuples import TemporalTuple, write_tuples
+from tcsnb.errors import UserError
+from tcsnb.mining.events import make_tuples
+from tcsnb.mining.parsing import attach_phrases
+from tcsnb.mining.rules import Label, find_phrases
+from tcsnb.mining.selection import ALL_LABELS, Selection
+from tcsnb.mining.sentences import split_sentences, with_neighbours
+from tcsnb.mining.workers import map_in_order
+from tcsnb.temporal.dimensions import DIMENSIONS
+
+# About 128 word pieces, the longest sequence that TacoLM is trained on.
+MAX_SENTENCE_CHARACTERS = 600
+_BATCH_CHARACTERS = 400_000
+
+
+@dataclass(frozen=True)
+class MiningSummary:
+    documents: int
+    sentences: int
+    too_long: int  # sentences skipped for their length
+    parsed: int  # sentences
+    tuples: int  # written
+    duplicates: int  # tuples dropped
+    excluded: int  # tuples dropped
+    seconds: float
+    counts: dict[str, dict[str, int]]  # tuples by dimension and value, in label order
+
+
+@dataclass(frozen=True)
+class Batch:
+    """One worker's job."""
+
+    passages: list[Document | Sentence]
+    documents: int = 0  # how many begin here
+    full: frozenset[Label] = frozenset()  # labels that had reached their quota
+
+
+def mine(
+    sources: Sequence[str],
+    output: Path,
+    *,
+    quota: int | None = None,
+    max_documents: int | None = None,
+    exclude: Iterable[str] = (),
+    workers: int | None = None,
+    progress: Callable[[MiningSummary], None] | None = None,
+) -> MiningSummary:
+    """Mine `sources` (files, folders, globs, URLs or "sample") into a Parquet or JSON Lines file.
+
+    `quota` keeps the first so many tuples of each label, and stops once every label has them.
+    Sentences in `exclude` give no tuple and are blanked as neighbours. `workers` defaults to
+    every core and does not change the tuples. `progress` is given the totals after each batch.
+    """
+    for name, value in {"quota": quota, "max_documents": max_documents, "workers": workers}.items():
+        if value is not None and value < 1:
+            raise UserError(f"{name} must be at least 1, not {value}.")
+    started = time.perf_counter()
+    passages = read_corpus(sources)
+    selection = Selection(quota, exclude)
+    batches = (
+        Batch(group, documents, selection.full)
+        for group, documents in _group(passages, max_documents)
+    )
+    results = map_in_order(mine_batch, batches, workers or cpu_count())
+    totals: Counter[str] = Counter()
+    with closing(selection), closing(results), write_tuples(Path(output)) as write:
+        for rows, tally in results:
+            write(selection.keep(rows))
+            totals += tally
+            if progress:
+                progress(_summarize(totals, selection, started))
+            if len(selection.full) == len(ALL_LABELS):
+                break
+    return _summarize(totals, selection, started)
+
+
+def mine_batch(batch: Batch) -> tuple[list[TemporalTuple], Counter[str]]:
+    """The tuples of a batch in reading order, and counts of what was read."""
+    read = [sentence for passage in batch.passages for sentence in _sentences(passage)]
+    sentences = [
+        sentence._replace(previous=_if_short(sentence.previous), next=_if_short(sentence.next))
+        for sentence in read
+        if _if_short(sentence.text)
+    ]
+    wanted = {}
+    for index, sentence in enumerate(sentences):
+        phrases = find_phrases(sentence.text) if sentence.arguments is None else []
+        if any(not batch.full.issuperset(phrase.labels) for phrase in phrases):
+            wanted[index] = phrases
+    found = attach_phrases([sentences[index].text for index in wanted], list(wanted.values()))
+    for index, arguments in zip(wanted, found, strict=True):
+        sentences[index] = sentences[index]._replace(arguments=tuple(arguments))
+    tally = Counter(
+        documents=batch.documents,
+        sentences=len(read),
+        too_long=len(read) - len(sentences),
+        parsed=len(wanted),
+    )
+    return [row for sentence in sentences for row in make_tuples(sentence)], tally
+
+
+def _sentences(passage: Document | Sentence) -> list[Sentence]:
+    if isinstance(passage, Sentence):
+        return [passage]
+    return with_neighbours(passage.id, split_sentences(passage.text))
+
+
+def _if_short(sentence: str) -> str:
+    return sentence if len(sentence) <= MAX_SENTENCE_CHARACTERS else ""
+
+
+def _group(
+    passages: Iterable[Document | Sentence], max_documents: int | None
+) -> Iterator[tuple[list[Document | Sentence], int]]:
+    """Cut the corpus into batches, each with the number of documents that begin in it."""
+    group: list[Document | Sentence] = []
+    size = begun = reported = 0
+    current = None
+    for passage in passages:
+        document = passage.id if isinstance(passage, Document) else passage.document
+        if document != current:
+            if begun == max_documents:
+                break
+            begun, current = begun + 1, document
+        group.append(passage)
+        size += len(document) + len(passage.text)
+        if size >= _BATCH_CHARACTERS:
+            yield group, begun - reported
+            group, size, reported = [], 0, begun
+    if group:
+        yield group, begun - reported
+
+
+def _summarize(totals: Counter[str], selection: Selection, started: float) -> MiningSummary:
+    return MiningSummary(
+        documents=totals["documents"],
+        sentences=totals["sentences"],
+        too_long=totals["too_long"],
+        parsed=totals["parsed"],
+        tuples=selection.kept.total(),
+        duplicates=selection.duplicates,
+        excluded=selection.excluded,
+        seconds=time.perf_counter() - started,
+        counts={
+            name: {value: selection.kept[Label(name, value)] for value in dimension.labels}
+            for name, dimension in DIMENSIONS.items()
+        },
+    )
