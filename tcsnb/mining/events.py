@@ -1,4 +1,4 @@
-"""Tuples from a sentence and its temporal arguments. The event is the sentence less the argument."""
+"""Tuples from a sentence and its arguments. The event is the sentence less the argument."""
 
 import re
 
@@ -8,10 +8,10 @@ from tcsnb.mining.rules import label_argument, related_event
 
 _PAUSES = " ,;:-–—"
 _CLAUSE_OPENS = re.compile(
-    r"""(?:^|[(\[“‘:;]|(?:^| )["']|``|\b(?:and|but|or|so|yet|that|because))$""", re.I
+    r"""(?:^|[(\[“‘:;]|(?:^| )["']|``|\b(?:and|but|or|so|yet|that|because))$""", re.IGNORECASE
 )
 _CLAUSE_ENDS = re.compile(r"""$|[.!?;:)\]”]|''|["'](?: |$)""")
-_BRACKETS = {"()", "[]", "“”", '""', ",,", "––", "——"}
+_ENCLOSING = {"()", "[]", "“”", '""', ",,", "--", "----", "––", "——"}
 
 
 def make_tuples(sentence: Sentence) -> list[TemporalTuple]:
@@ -40,13 +40,14 @@ def make_tuples(sentence: Sentence) -> list[TemporalTuple]:
 
 
 def remove_argument(text: str, argument: Argument) -> tuple[str, int]:
-    """`text` less the argument and the punctuation that set it off, and where the verb now starts."""
+    """`text` less the argument and the punctuation that set it off, and the verb's new offset."""
     (start, end), verb_start = argument.span, argument.verb[0]
     left, right = text[:start].rstrip(), text[end:].lstrip()
+    # The two sides are joined by a space only if each had one.
     glued_left, glued_right = not text[:start].endswith(" "), not text[end:].startswith(" ")
     opens_sentence = not any(map(str.isalnum, left))
-    if left[-1:] + right[:1] in _BRACKETS:
-        left, right = left[:-1].rstrip(), right[1:]
+    if width := _enclosure(left, right):
+        left, right = left[:-width].rstrip(), right[width:]
         glued_left, glued_right = False, not right.startswith(" ")
     elif opens_sentence or _CLAUSE_OPENS.search(left):
         right = right.lstrip(_PAUSES)
@@ -60,3 +61,8 @@ def remove_argument(text: str, argument: Argument) -> tuple[str, int]:
     gap = "" if glued_left or glued_right or not (left and right) else " "
     event = left + gap + right
     return event, verb_start if verb_start < start else len(event) - (len(text) - verb_start)
+
+
+def _enclosure(left: str, right: str) -> int:
+    """The width of the paired marks on either side of the argument, or 0."""
+    return next((width for width in (2, 1) if left[-width:] + right[:width] in _ENCLOSING), 0)

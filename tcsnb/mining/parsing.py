@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from tcsnb.data.srl import Argument
 from tcsnb.errors import UserError
+from tcsnb.mining.phrases import PERIOD_ADVERBS
 from tcsnb.mining.rules import Phrase, find_phrases, label_argument
 
 if TYPE_CHECKING:
@@ -28,15 +29,16 @@ _ADVERBIAL = {"prep", "npadvmod", "advmod"}
 _COMPLEMENT = {"acomp", "advmod", "attr", "dobj", "oprd", "pobj", "prep", "prt"}
 _MODIFIER = {"amod", "compound", "nmod", "poss"}
 _PREPOSITIONS_OF_TIME = {"on", "in", "at", "during"}
-# Verbs whose "after" or "for" introduces their object.
+_ENDING = r"(?:e?[sd]?|ing)"
+# Verbs whose "after", "for" or "when" introduces their object.
 _PREPOSITIONAL_VERB = re.compile(
-    r"(?:look|seek|sought|chas|go|gone|went|tak|took|ran|runn?)(?:e?[sd]?|ing) after"
-    r"|(?:ask|call|account|appl[iy]|allow|budget|bargain|prepar|brac|plann?|schedul)(?:e?[sd]?|ing) for"
+    rf"(?:look|seek|sought|chas|go|gone|went|tak|took|ran|runn?){_ENDING} after"
+    rf"|(?:ask|call|account|appl[iy]|allow|budget|bargain|prepar|brac|plann?|schedul){_ENDING} for"
 )
-_ASKS_WHEN = re.compile(r"(?:kn[oe]wn?|remember|recall|forg[eo]t|wonder|ask|decid)(?:e?[sd]?|ing)")
+_NAMED_AFTER = re.compile(rf"(?:re)?(?:nam|modell?|pattern){_ENDING}")
+_ASKS_WHEN = re.compile(rf"(?:kn[oe]wn?|remember|recall|forg[eo]t|wonder|ask|decid){_ENDING}")
 _EVENT_NOUN = re.compile(r"\w{3,}(?:ment|[st]ion)s?|(?:meeting|hearing|wedding)s?")
 _COPULAS = {"am", "is", "are", "was", "were", "be", "been"}
-_NAMED_AFTER = re.compile(r"(?:re)?(?:nam|modell?|pattern)(?:e?[sd]?|ing)")
 
 
 @cache
@@ -78,12 +80,11 @@ def attach_phrases(
     docs = load_parser().pipe((sentences[index] for index in order), batch_size=_BATCH_SIZE)
     arguments: list[list[Argument]] = [[] for _ in sentences]
     for index, doc in zip(order, docs, strict=True):
+        sentence = sentences[index]
         for phrase in phrases[index]:
             argument = _attach(doc, phrase)
-            if (
-                argument
-                and label_argument(sentences[index][slice(*argument.span)]) == phrase.labels
-            ):
+            # The parse may have widened the phrase into something that reads otherwise.
+            if argument and label_argument(sentence[slice(*argument.span)]) == phrase.labels:
                 arguments[index].append(argument)
     return arguments
 
@@ -119,14 +120,14 @@ def _attach_time(first: Token, last: Token, *, measures: bool) -> tuple[Token, T
     if any(doc[i].dep_ in _MODIFIER and doc[i].head.i > last.i for i in inside):
         return None  # "on Monday night football", "a daily paper"
     tops = [doc[i] for i in inside if doc[i].head.i not in inside and doc[i].dep_ != "punct"]
-    if not tops or any(token.tag_ == "NNP" and token.lower_.endswith("ly") for token in tops):
-        return None
+    if not tops or any(token.tag_ == "NNP" and token.lower_ in PERIOD_ADVERBS for token in tops):
+        return None  # "told the Daily"
     top = tops[0]
     if top.dep_ == "pobj" and top.head.lower_ in _PREPOSITIONS_OF_TIME:
         top = first = top.head  # "on a cold winter morning"
     elif top.dep_ == "npadvmod" and not measures and _opens_time(top.left_edge):
         first = min(first, top.left_edge)  # "one sunny morning"
-    is_adverb = last.lower_.endswith("ly") and first == last
+    is_adverb = last.lower_ in PERIOD_ADVERBS and first == last
     if top.dep_ not in _ADVERBIAL and not (measures and top.dep_ == "dobj" and not is_adverb):
         return None
     if last.i + 1 < len(doc) and last.nbor().head == last:
@@ -152,17 +153,21 @@ def _attach_event(first: Token, keyword: Token) -> tuple[Token, Token, Token] | 
         return None
     if keyword.lower_ in ("while", "whilst") and not _is_ongoing(top):
         return None
-    last = top.right_edge
-    while last.i > keyword.i and last.is_punct and last.text not in ")]%":
-        last = last.nbor(-1)
-    words = keyword.doc[keyword.i : last.i + 1].text
-    if words.count('"') % 2 or words.count("“") != words.count("”"):
-        if last.i + 1 == len(last.doc) or last.nbor().text not in ('"', "”"):
-            return None
-        last = last.nbor()
-    if last.i <= keyword.i or top.i < keyword.i:
+    last = _last_word(keyword, top.right_edge)
+    if last is None or last.i <= keyword.i or top.i < keyword.i:
         return None
     return _past_auxiliary(top.head), first, last
+
+
+def _last_word(first: Token, last: Token) -> Token | None:
+    """Leave closing punctuation to the event, but no half of a pair of quotes."""
+    while last.i > first.i and last.is_punct and last.text not in ")]%":
+        last = last.nbor(-1)
+    words = first.doc[first.i : last.i + 1].text
+    if words.count('"') % 2 == 0 and words.count("“") == words.count("”"):
+        return last
+    closes = last.i + 1 < len(last.doc) and last.nbor().text in ('"', "”")
+    return last.nbor() if closes else None
 
 
 def _opens_time(token: Token) -> bool:
@@ -186,9 +191,8 @@ def _has_rival(verb: Token, first: Token) -> bool:
 
 def _is_ongoing(clause: Token) -> bool:
     """Tell "while she was cooking" from the "while" that means "whereas"."""
-    has_subject = any(child.dep_.startswith(("nsubj", "expl")) for child in clause.children)
     is_state = clause.lower_ in ("was", "were") and any(c.dep_ == "prep" for c in clause.children)
-    return clause.tag_ == "VBG" or is_state or (clause.tag_ == "IN" and not has_subject)
+    return clause.tag_ in ("VBG", "IN") or is_state
 
 
 def _is_verb(token: Token) -> bool:

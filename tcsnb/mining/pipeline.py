@@ -9,15 +9,15 @@ from pathlib import Path
 
 from joblib import cpu_count
 
-from tcsnb.data.corpus import Document, read_corpus
-from tcsnb.data.srl import Sentence
+from tcsnb.data.corpus import Corpus, Document, open_corpus
+from tcsnb.data.srl import Sentence, link_neighbours
 from tcsnb.data.tuples import TemporalTuple, write_tuples
 from tcsnb.errors import UserError
 from tcsnb.mining.events import make_tuples
 from tcsnb.mining.parsing import attach_phrases
 from tcsnb.mining.rules import Label, find_phrases
 from tcsnb.mining.selection import ALL_LABELS, Selection
-from tcsnb.mining.sentences import split_sentences, with_neighbours
+from tcsnb.mining.sentences import split_sentences
 from tcsnb.mining.workers import map_in_order
 from tcsnb.temporal.dimensions import DIMENSIONS
 
@@ -37,6 +37,7 @@ class MiningSummary:
     excluded: int  # tuples dropped
     seconds: float
     counts: dict[str, dict[str, int]]  # tuples by dimension and value, in label order
+    skipped_files: tuple[str, ...]  # in the folders given: notes, and unknown formats
 
 
 @dataclass(frozen=True)
@@ -68,23 +69,25 @@ def mine(
         if value is not None and value < 1:
             raise UserError(f"{name} must be at least 1, not {value}.")
     started = time.perf_counter()
-    passages = read_corpus(sources)
+    corpus, output = open_corpus(sources), Path(output)
+    if any(Path(file.path).resolve() == output.resolve() for file in corpus.files):
+        raise UserError(f"{output} is one of the inputs. Write the tuples somewhere else.")
     selection = Selection(quota, exclude)
     batches = (
         Batch(group, documents, selection.full)
-        for group, documents in _group(passages, max_documents)
+        for group, documents in _group(corpus, max_documents)
     )
     results = map_in_order(mine_batch, batches, workers or cpu_count())
     totals: Counter[str] = Counter()
-    with closing(selection), closing(results), write_tuples(Path(output)) as write:
+    with closing(selection), closing(results), write_tuples(output) as write:
         for rows, tally in results:
             write(selection.keep(rows))
             totals += tally
             if progress:
-                progress(_summarize(totals, selection, started))
+                progress(_summarize(corpus, totals, selection, started))
             if len(selection.full) == len(ALL_LABELS):
                 break
-    return _summarize(totals, selection, started)
+    return _summarize(corpus, totals, selection, started)
 
 
 def mine_batch(batch: Batch) -> tuple[list[TemporalTuple], Counter[str]]:
@@ -112,10 +115,10 @@ def mine_batch(batch: Batch) -> tuple[list[TemporalTuple], Counter[str]]:
     return [row for sentence in sentences for row in make_tuples(sentence)], tally
 
 
-def _sentences(passage: Document | Sentence) -> list[Sentence]:
+def _sentences(passage: Document | Sentence) -> Iterable[Sentence]:
     if isinstance(passage, Sentence):
         return [passage]
-    return with_neighbours(passage.id, split_sentences(passage.text))
+    return link_neighbours(Sentence(passage.id, text) for text in split_sentences(passage.text))
 
 
 def _if_short(sentence: str) -> str:
@@ -144,7 +147,9 @@ def _group(
         yield group, begun - reported
 
 
-def _summarize(totals: Counter[str], selection: Selection, started: float) -> MiningSummary:
+def _summarize(
+    corpus: Corpus, totals: Counter[str], selection: Selection, started: float
+) -> MiningSummary:
     return MiningSummary(
         documents=totals["documents"],
         sentences=totals["sentences"],
@@ -158,4 +163,5 @@ def _summarize(totals: Counter[str], selection: Selection, started: float) -> Mi
             name: {value: selection.kept[Label(name, value)] for value in dimension.labels}
             for name, dimension in DIMENSIONS.items()
         },
+        skipped_files=tuple(corpus.skipped),
     )

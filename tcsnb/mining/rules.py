@@ -3,12 +3,11 @@
 import math
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from tcsnb.mining import phrases
-from tcsnb.temporal.amounts import UNIT_WORDS, find_amounts, nearest_unit, parse_quantity
+from tcsnb.temporal.amounts import UNIT, UNIT_WORDS, find_amounts, nearest_unit, parse_quantity
 
 
 class Label(NamedTuple):
@@ -32,10 +31,16 @@ _SHIFTING = re.compile(
     r"|when|while|whenever|if|because)\b",
     _FLAGS,
 )
-# What follows the keyword is a time or a pronoun, not an event: "after two years", "after all".
+# What follows the keyword in "after all", "during that time" and "before 5 p.m."
 _NO_EVENT = re.compile(
     r"(?:all|that|this|it|then|long|which|(?:th\w+ |an? )?(?:same )?(?:time|while|period)"
     r"|(?:the )?(?:\w+[ -])?\d\S*(?: ?[ap]\.?m\.?)?)\W*$",
+    _FLAGS,
+)
+# A singular unit that describes the next word: "for a second chance", "for a one day trip".
+_UNIT_AS_MODIFIER = re.compile(
+    rf"\b(?:second straight|{UNIT}(?<!s)) (?:- )?(?!(?:in|at|on|to|and|or|a|per|each|every"
+    r"|before|after|now|straight|more|longer|last|this)\b)[a-z]",
     _FLAGS,
 )
 _AFTER_A_WHILE = re.compile(r"\b(?:a|little|short|long|worth) $", _FLAGS)
@@ -61,15 +66,15 @@ def possible_labels(sentence: str) -> set[Label]:
 
 def label_argument(argument: str) -> tuple[Label, ...]:
     """The labels of a temporal argument: "on Monday morning" has two, "until Monday" none."""
-    for start, end, labels in find_phrases(argument)[:1]:
-        if _SHIFTING.search(argument[:start]):
-            continue
-        if labels[0].dimension == "hierarchy":
-            return labels if _is_event(argument[end:].strip()) else ()
-        # "for a second chance", "for two year olds": the unit describes the next word.
-        if labels[0].dimension != "duration" or _ends_a_noun_phrase(argument, end):
-            return labels
-    return ()
+    found = find_phrases(argument)
+    if not found or _SHIFTING.search(argument[: found[0].start]):
+        return ()
+    _, end, labels = found[0]
+    if labels[0].dimension == "hierarchy" and not _is_event(argument[end:].strip()):
+        return ()
+    if labels[0].dimension == "duration" and _UNIT_AS_MODIFIER.search(argument):
+        return ()
+    return labels
 
 
 def related_event(argument: str) -> str:
@@ -78,17 +83,10 @@ def related_event(argument: str) -> str:
 
 
 def _is_event(text: str) -> bool:
-    whole_times = (phrase for phrase in find_phrases(f"in {text}") if phrase.start == 0)
-    is_time = any(phrase.end >= len(f"in {text}") for phrase in whole_times)
+    """Whether `text` is more than a time ("Monday", "two years") or a pronoun."""
+    as_a_time = f"in {text}"
+    is_time = any(phrase[:2] == (0, len(as_a_time)) for phrase in find_phrases(as_a_time))
     return bool(_WORD.search(text.lower())) and not is_time and not _NO_EVENT.match(text)
-
-
-def _ends_a_noun_phrase(argument: str, end: int) -> bool:
-    last_word = _WORD.findall(argument[:end].lower())[-1]
-    singular = last_word in UNIT_WORDS and not last_word.endswith("s")
-    return not singular or not re.match(
-        r" (?:- )?(?!(?:in|at|on|and|or|before|after)\b)\w", argument[end:], _FLAGS
-    )
 
 
 def _merge(found: list[Phrase], text: str) -> list[Phrase]:
@@ -133,12 +131,12 @@ def _frequency(match: re.Match[str]) -> Iterable[Label]:
         period = phrases.PERIOD_ADVERBS[said["adverb"]]
     if "nth" in said:
         period *= phrases.ORDINALS.get(said["nth"], 2)
-    times = (
-        parse_quantity(said["count"])
-        if "count" in said
-        else phrases.MULTIPLES.get(said.get("multiple", ""))
-        or phrases.ORDINALS.get(said.get("ordinal", ""), 1)
-    )
+    if "count" in said:
+        times = parse_quantity(said["count"])
+    elif "ordinal" in said:
+        times = phrases.ORDINALS[said["ordinal"]]
+    else:
+        times = phrases.MULTIPLES[said.get("multiple", "once")]
     if times > 1:
         # A tie goes to the smaller unit: what happens twice a year does not happen yearly.
         period = math.nextafter(period / times, 0)
@@ -152,9 +150,9 @@ def _typical_time(match: re.Match[str]) -> Iterable[Label]:
     if alone and name != "tonight" and phrases.TYPICAL_WORDS[name][0] != "day_of_week":
         return  # "May", "spring" and "night" are mostly something else
     if name in ("fall", "dawn", "twilight") and match.string.startswith(" of ", match.end()):
-        return
+        return  # "the fall of Rome"
     if name in ("falls", "springs", "dawns"):
-        return
+        return  # "at the springs"
     words = _WORD.findall(match.string[match.start("name") : match.end()].lower())
     named = dict(phrases.TYPICAL_WORDS[word] for word in words if word in phrases.TYPICAL_WORDS)
     yield from (Label(*label) for label in named.items())
@@ -169,34 +167,33 @@ def _hierarchy(match: re.Match[str]) -> Iterable[Label]:
         yield Label("hierarchy", phrases.RELATIONS[match["relation"].lower()])
 
 
-@dataclass
 class _Rule:
-    pattern: str
-    read: Callable[[re.Match[str]], Iterable[Label]]
-    # The pattern is slow, so it is tried only on text that has a word of each of these sets.
-    needs: tuple[frozenset[str], ...]
+    """A pattern, how to read a match, and sets of words of which a match has one each.
+
+    Looking the words up is much faster than trying the pattern.
+    """
+
+    def __init__(
+        self, pattern: str, read: Callable[[re.Match[str]], Iterable[Label]], *needs: Iterable[str]
+    ) -> None:
+        self.pattern, self.read = pattern, read
+        self.needs = [frozenset(words) for words in needs]
 
     @cached_property
     def compiled(self) -> re.Pattern[str]:
         return re.compile(rf"(?<![\w$.,-])(?=\w){self.pattern}", _FLAGS)
 
 
-def _rule(
-    pattern: str, read: Callable[[re.Match[str]], Iterable[Label]], *needs: Iterable[str]
-) -> _Rule:
-    return _Rule(pattern, read, tuple(map(frozenset, needs)))
-
-
 _PERIODS = [*UNIT_WORDS, *phrases.PERIOD_WORDS]
 _RULES = (
-    _rule(phrases.DURATION, _duration, ["for"], UNIT_WORDS),
-    _rule(phrases.RATE, _frequency, [*phrases.MULTIPLES, "time", "times"], _PERIODS),
-    _rule(phrases.RECURRENCE, _frequency, ["every", "each"], _PERIODS),
-    _rule(phrases.ADVERB, _frequency, phrases.PERIOD_ADVERBS),
-    _rule(phrases.TYPICAL, _typical_time, phrases.TYPICAL_WORDS),
-    _rule(phrases.WITHIN, _upper_bound, ["in", "within"], UNIT_WORDS),
-    _rule(phrases.RELATIVE, _upper_bound, UNIT_WORDS),
-    _rule(phrases.DAY, lambda _: [Label("upper_bound", "days")], phrases.DAY_WORDS),
-    _rule(phrases.YEAR, lambda _: [Label("upper_bound", "years")], ["in"]),
-    _rule(phrases.RELATION, _hierarchy, phrases.RELATIONS),
+    _Rule(phrases.DURATION, _duration, ["for"], UNIT_WORDS),
+    _Rule(phrases.RATE, _frequency, [*phrases.MULTIPLES, "time", "times"], _PERIODS),
+    _Rule(phrases.RECURRENCE, _frequency, ["every", "each"], _PERIODS),
+    _Rule(phrases.ADVERB, _frequency, phrases.PERIOD_ADVERBS),
+    _Rule(phrases.TYPICAL, _typical_time, phrases.TYPICAL_WORDS),
+    _Rule(phrases.WITHIN, _upper_bound, ["in", "within"], UNIT_WORDS),
+    _Rule(phrases.RELATIVE, _upper_bound, UNIT_WORDS),
+    _Rule(phrases.DAY, lambda _: [Label("upper_bound", "days")], phrases.DAY_WORDS),
+    _Rule(phrases.YEAR, lambda _: [Label("upper_bound", "years")], ["in"]),
+    _Rule(phrases.RELATION, _hierarchy, phrases.RELATIONS),
 )

@@ -17,7 +17,8 @@ ALL_LABELS = tuple(
 )
 
 _NOT_ALPHANUMERIC = bytes(byte for byte in range(128) if not chr(byte).isalnum())
-_EDGE = 12
+_EDGE = 6
+_ARGUMENT_LETTERS = 40
 
 
 def fingerprint(text: str) -> bytes:
@@ -53,8 +54,8 @@ class Exclusions:
 
 
 def _is_cut_from(shorter: bytes, key: bytes) -> bool:
-    """Whether `shorter` is `key` less one stretch, of at most half its length."""
-    if not len(shorter) <= len(key) <= 2 * len(shorter):
+    """Whether `shorter` is `key` less one stretch that could be an argument."""
+    if not 0 <= len(key) - len(shorter) <= max(len(shorter), _ARGUMENT_LETTERS):
         return False
     return key.endswith(shorter[len(commonprefix([shorter, key])) :])
 

@@ -1,60 +1,16 @@
-"""Sentence splitting by punctuation, which is some hundred times faster than parsing."""
+"""Sentence splitting by punctuation, so that most sentences need never be parsed."""
 
 import re
 from collections.abc import Iterator
 
-from tcsnb.data.srl import Sentence
-from tcsnb.temporal.amounts import any_of
-
-_ABBREVIATIONS = any_of(
-    [
-        "Mr",
-        "Mrs",
-        "Ms",
-        "Messrs",
-        "Dr",
-        "Prof",
-        "St",
-        "Mt",
-        "Ft",
-        "Gen",
-        "Gov",
-        "Sen",
-        "Rep",
-        "Lt",
-        "Col",
-        "Sgt",
-        "Capt",
-        "Maj",
-        "Adm",
-        "Rev",
-        "Pres",
-        "Jr",
-        "Sr",
-        "No",
-        "vs",
-        "Jan",
-        "Feb",
-        "Aug",
-        "Sep",
-        "Sept",
-        "Oct",
-        "Nov",
-        "Dec",
-        "Calif",
-        "Fla",
-        "Corp",
-        "Inc",
-        "Co",
-        "Ltd",
-        "Bros",
-        "approx",
-    ]
+_ABBREVIATIONS = (
+    "Mr|Mrs|Ms|Messrs|Dr|Prof|St|Mt|Ft|Gen|Gov|Sen|Rep|Lt|Col|Sgt|Capt|Maj|Adm|Rev|Pres|Jr|Sr|No|vs"
+    "|Jan|Feb|Aug|Sep|Sept|Oct|Nov|Dec|Calif|Fla|Corp|Inc|Co|Ltd|Bros|approx"
 )
 _STOP = re.compile(r"""[.!?…]+["'”’)\]]* (?=["'“‘(\[]*[A-Z0-9À-Þ])""")
 _ABBREVIATED = re.compile(rf"\b(?:{_ABBREVIATIONS}|[A-Z]|v|[ei]\.[ge])\Z")
 _CLOCK_THEN_DAY = re.compile(r"(?<=[ap]\.m)\. (?:\w+day|[A-Z]{2,3}|Eastern)\b")
-# A line that stops short and goes on in lower case was wrapped.
+# A line ends a sentence, unless it has no stop and the next goes on in lower case.
 _LINE_BREAK = re.compile(r"\n(?![ \t]*[a-z])|(?<=[.!?])\r?\n")
 
 
@@ -62,11 +18,6 @@ def split_sentences(text: str) -> list[str]:
     """The sentences of `text`, each with its white space made single spaces."""
     lines = (" ".join(line.split()) for line in _LINE_BREAK.split(text))
     return [sentence for line in lines if line for sentence in _split_line(line)]
-
-
-def with_neighbours(document: str, texts: list[str]) -> list[Sentence]:
-    around = zip(texts, ["", *texts], [*texts[1:], ""], strict=False)
-    return [Sentence(document, *sentence) for sentence in around]
 
 
 def _split_line(line: str) -> Iterator[str]:

@@ -1,0 +1,64 @@
+import csv
+from pathlib import Path
+
+import pytest
+
+from tcsnb.data.propbank import read_propbank
+from tcsnb.data.srl import Sentence
+from tcsnb.errors import UserError
+from tcsnb.mining import parsing
+from tcsnb.mining.agreement import measure_agreement
+from tcsnb.mining.events import make_tuples
+from tcsnb.mining.parsing import find_arguments, main_verb
+
+CASES = Path(__file__).with_name("extraction.tsv").read_text(encoding="utf-8").splitlines()
+
+
+def tuples_of(text):
+    return make_tuples(Sentence("test", text, arguments=tuple(find_arguments(text))))
+
+
+@pytest.mark.parametrize("case", list(csv.DictReader(CASES, delimiter="\t")), ids=CASES[1:])
+def test_kinds_of_phrase(spacy_model, case):
+    rows = [row for row in tuples_of(case["sentence"]) if row.dimension == case["dimension"]]
+    expected = [] if case["value"] == "-" else [(case["verb"], case["value"])]
+    assert [(row.verb, row.value) for row in rows] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "arguments"),
+    [
+        ("Jack rested for 2 hours before the speech.", ["for 2 hours", "before the speech"]),
+        ("We set out on a cold winter morning.", ["on a cold winter morning"]),
+        ("It rained on the morning of the wedding.", ["on the morning of the wedding"]),
+        ('She smiled when he shouted "hello".', ['when he shouted "hello"']),
+        ("He reads a daily paper.", []),
+        ("She looks after the children.", []),
+        ("They named the ship after the queen.", []),
+        ("I know when the train leaves.", []),
+        ("Cats like fish, while dogs prefer meat.", []),
+        ("The bank made an announcement on Monday.", []),
+    ],
+)
+def test_the_parse_widens_or_rejects_a_phrase(spacy_model, text, arguments):
+    assert [text[slice(*argument.span)] for argument in find_arguments(text)] == arguments
+
+
+def test_main_verb(spacy_model):
+    text = "After he ate, Jack had rested."
+    assert text[slice(*main_verb(text))] == "rested"
+    assert main_verb("A red door.") is None
+    assert main_verb("") is None
+
+
+def test_most_arguments_agree_with_propbank(spacy_model, public_data):
+    path = public_data("propbank/en_ewt-up-dev.conllu")
+    total = measure_agreement(read_propbank(path))["all"]
+    assert total.correct / total.mined >= 0.85
+    assert total.found / total.gold >= 0.6
+
+
+def test_a_missing_model_gives_the_install_commands(monkeypatch):
+    monkeypatch.setattr(parsing, "MODEL", "en_core_web_absent")
+    with pytest.raises(UserError, match=r"python -m spacy download .* conda-forge spacy-model-"):
+        parsing.load_parser.__wrapped__()
