@@ -7,7 +7,7 @@ _ABBREVIATIONS = (
     "Mr|Mrs|Ms|Messrs|Dr|Prof|St|Mt|Ft|Gen|Gov|Sen|Rep|Lt|Col|Sgt|Capt|Maj|Adm|Rev|Pres|Jr|Sr|No|vs"
     "|Jan|Feb|Aug|Sep|Sept|Oct|Nov|Dec|Calif|Fla|Corp|Inc|Co|Ltd|Bros|approx"
 )
-_STOP = re.compile(r"""[.!?…]+["'”’)\]]* (?=["'“‘(\[]*[A-Z0-9À-Þ])""")
+_STOP = re.compile(r"""[.!?…]["'”’)\]]* (?=["'“‘(\[]*[A-Z0-9À-Þ])""")
 _ABBREVIATED = re.compile(rf"\b(?:{_ABBREVIATIONS}|[A-Z]|v|[ei]\.[ge])\Z")
 _CLOCK_THEN_DAY = re.compile(r"(?<=[ap]\.m)\. (?:\w+day|[A-Z]{2,3}|Eastern)\b")
 # A line ends a sentence, unless it has no stop and the next goes on in lower case.

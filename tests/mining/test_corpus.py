@@ -153,8 +153,8 @@ def test_srl_formats_give_the_same_tuple(read, name):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("latin.txt", b"Fine.\nZo\xeb swam.", "line 2: this is not UTF-8"),
-        ("wide.txt", "Fine.".encode("utf-16"), "line 1: this is not UTF-8"),
+        ("latin.txt", b"Fine.\nZo\xeb swam.", "line 2: not UTF-8"),
+        ("wide.txt", "Fine.".encode("utf-16"), "line 1: not UTF-8"),
         ("cut.jsonl", '{"text": "a"}\n{"text', "line 2: expected one JSON object"),
         ("array.json", '[{"text": "a"}]', "line 1: expected one JSON object"),
         ("field.jsonl", '{"words": "a"}', "line 1: the text must be .* but it has words"),
@@ -170,7 +170,7 @@ def test_srl_formats_give_the_same_tuple(read, name):
         ("open.marked", "We *ran* [today", "line 1: mark one"),
         ("cut.txt.gz", gzip.compress(b"We ran." * 99)[:20], "cannot be read"),
         ("fake.parquet", "We ran.", "cannot be read"),
-        ("report.docx", "We ran.", "is in no known format"),
+        ("report.docx", "We ran.", "nothing in a known format"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 14 else "",
 )

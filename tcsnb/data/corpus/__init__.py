@@ -44,15 +44,18 @@ class Corpus:
 
 def open_corpus(sources: Sequence[str]) -> Corpus:
     """Find the files of every source now, so that a wrong name is reported before any work."""
-    if not sources:
+    names = [sources] if isinstance(sources, str) else list(map(str, sources))
+    if not names or not all(names):
         raise UserError(f'Name at least one file, folder or URL, or "{SAMPLE}".')
     corpus = Corpus([], [])
-    for source in map(str, [sources] if isinstance(sources, str) else sources):
+    for source in names:
         found = find_files(str(_SAMPLE_FILE) if source == SAMPLE else source)
         corpus.files.extend(filter(_is_readable, found))
         corpus.skipped.extend(str(file) for file in found if not _is_readable(file))
         if not any(map(_is_readable, found)):
-            raise UserError(f"{source} is in no known format. Expected {', '.join(_SUFFIXES)}.")
+            raise UserError(
+                f"{source}: nothing in a known format. Expected {', '.join(_SUFFIXES)}."
+            )
     return corpus
 
 

@@ -79,7 +79,7 @@ class CorpusFile:
             number = 1
             while fragment := text.readline(_FRAGMENT_CHARACTERS):
                 if _NOT_TEXT.search(fragment):
-                    raise self.error(number, "this is not UTF-8 text. Save the file as UTF-8.")
+                    raise self.error(number, "not UTF-8 text, or it holds a NUL. Save it as UTF-8.")
                 yield number, fragment
                 number += fragment.endswith("\n")
 
