@@ -1,5 +1,16 @@
 """The one exception that users are meant to see."""
 
+from collections.abc import Iterable
+from difflib import get_close_matches
+
 
 class UserError(Exception):
     """A mistake that the user can put right. The message names the place and the cause."""
+
+
+def suggest(wrong: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown name: the nearest known one, or all of them."""
+    names = sorted(known)
+    if close := get_close_matches(wrong, names, n=1):
+        return f" Did you mean {close[0]!r}?"
+    return f" Known: {', '.join(names) or 'none'}."

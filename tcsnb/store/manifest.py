@@ -1,0 +1,52 @@
+"""A run's manifest. It is written last, so a run that has one is finished."""
+
+import platform
+import subprocess
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from tcsnb import __version__
+from tcsnb.errors import UserError
+from tcsnb.store.atomic import read_json, write_json
+from tcsnb.store.run import MANIFEST
+
+FORMAT_VERSION = 1
+_PACKAGES = ("torch", "transformers", "accelerate", "peft", "spacy", "numpy", "papermill")
+
+
+def read_manifest(folder: Path) -> dict[str, Any] | None:
+    """None if the run has not finished."""
+    path = folder / MANIFEST
+    if not path.exists():
+        return None
+    try:
+        manifest = read_json(path)
+        version = manifest["format_version"]
+    except (ValueError, KeyError, TypeError):
+        raise UserError(f"{path} is damaged. Delete {folder} to have the run done again.") from None
+    if version > FORMAT_VERSION:
+        raise UserError(f"{path} has format {version}, from a newer tcsnb. Upgrade to read it.")
+    return manifest
+
+
+def write_manifest(folder: Path, entries: dict[str, Any]) -> None:
+    versions = {"tcsnb": __version__, "python": platform.python_version()}
+    versions |= {name: metadata.version(name) for name in _PACKAGES}
+    write_json(
+        folder / MANIFEST, {"format_version": FORMAT_VERSION, **entries, "versions": versions}
+    )
+
+
+@cache
+def source_commit() -> str | None:
+    """The commit of the checkout that tcsnb runs from, if it runs from one."""
+    checkout = Path(__file__).parents[2]
+    if not (checkout / ".git").exists():
+        return None
+    command = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
+    try:
+        return subprocess.run(command, cwd=checkout, capture_output=True, text=True).stdout.strip()
+    except OSError:
+        return None

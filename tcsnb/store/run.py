@@ -1,0 +1,75 @@
+"""A run's folder, as the notebook that fills it sees it."""
+
+import tempfile
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tcsnb.store.atomic import atomic, read_json, write_json, write_text
+from tcsnb.store.progress import ProgressLines
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
+
+DEFAULT_OUT = Path("papermill_runs", "out")
+
+CHECKPOINT = "checkpoint.pt"
+FACTS = "facts.json"
+FAILURE = "failure.json"
+FIGURES = "figures"
+LOG = "log.txt"
+MANIFEST = "manifest.json"
+METRICS = "metrics.json"
+MODEL = "model"
+NOTEBOOK = "notebook.ipynb"
+PREDICTIONS = "predictions.txt"
+PROGRESS = "progress.txt"
+TABLES = "tables"
+EPOCHS = "epochs"
+RESUMED_FROM = (CHECKPOINT, EPOCHS)  # all else is cleared when an unfinished run starts again
+
+
+class Run:
+    """Saves a notebook's results in `folder`; if that is empty, in a new one."""
+
+    def __init__(self, folder: str | Path = "") -> None:
+        if not folder:
+            parent = DEFAULT_OUT / "interactive"
+            parent.mkdir(parents=True, exist_ok=True)
+            folder = tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M-"), dir=parent)
+        self.folder = Path(folder).resolve()
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.model = self.folder / MODEL
+        self.progress = ProgressLines(self.folder / PROGRESS)
+        # Someone who runs a cell again by hand wants a fresh start.
+        self.checkpoint = (
+            self.folder / CHECKPOINT if self.folder.parent.name != "interactive" else None
+        )
+
+    def save_metrics(self, **metrics: Any) -> None:
+        """Add to `metrics.json`. A report shows its `caveats` and `intervals` with the figures."""
+        self._update(METRICS, metrics)
+
+    def record(self, **facts: Any) -> None:
+        """Add to the manifest what only the notebook knows, such as the device that it chose."""
+        self._update(FACTS, facts)
+
+    def save_text(self, name: str, text: str) -> None:
+        write_text(self.folder / name, text)
+
+    def save_table(self, name: str, table: "DataFrame") -> None:
+        """Keep a small table for the report. Its index is left out."""
+        write_text(
+            self.folder / TABLES / f"{name}.json", table.to_json(orient="split", index=False)
+        )
+
+    def save_figure(self, name: str, figure: "Figure") -> None:
+        """Keep a figure for the report, as PDF and SVG."""
+        for kind in ("pdf", "svg"):
+            with atomic(self.folder / FIGURES / f"{name}.{kind}") as scratch:
+                figure.savefig(scratch, format=kind)
+
+    def _update(self, name: str, entries: dict[str, Any]) -> None:
+        path = self.folder / name
+        write_json(path, (read_json(path) if path.exists() else {}) | entries)
