@@ -1,0 +1,1 @@
+"""The packed encoder, task heads, loading and prediction."""

@@ -1,0 +1,56 @@
+"""Attention within each example of a packed batch: the only place where padding exists."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from tcsnb.models.batch import Grid
+from tcsnb.models.dropout import dropout
+
+
+class HeadLayout:
+    """Moves (rows, hidden) to (examples, heads, longest, head size) and back, in one copy each."""
+
+    def __init__(self, grid: Grid, heads: int) -> None:
+        examples, longest = grid.rows.shape
+        head = torch.arange(heads, device=grid.rows.device)
+        first_head_cell = grid.cells // longest * heads * longest + grid.cells % longest
+        self.shape = (examples, heads, longest)
+        self.filled = grid.filled
+        self._to_grid = (grid.rows[:, None, :] * heads + head[:, None]).flatten()
+        self._to_rows = (first_head_cell[:, None] + head * longest).flatten()
+
+    def spread(self, rows: Tensor) -> Tensor:
+        by_head = rows.reshape(len(self._to_rows), -1)
+        return _Reorder.apply(by_head, self._to_grid, self._to_rows).view(*self.shape, -1)
+
+    def collect(self, grid: Tensor) -> Tensor:
+        size = grid.shape[-1]
+        return grid.reshape(-1, size).index_select(0, self._to_rows).view(-1, self.shape[1] * size)
+
+
+class _Reorder(torch.autograd.Function):
+    """A gather whose gradient is a gather too: padding gets none, so nothing needs adding up."""
+
+    @staticmethod
+    def forward(context: Any, values: Tensor, there: Tensor, back: Tensor) -> Tensor:
+        context.save_for_backward(back)
+        return values.index_select(0, there)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:  # type: ignore[override]
+        return gradient.index_select(0, *context.saved_tensors), None, None
+
+
+def attend(query: Tensor, key: Tensor, value: Tensor, filled: Tensor, drop: nn.Dropout) -> Tensor:
+    """Take (examples, heads, longest, head size) tensors; `filled` says which keys are real."""
+    visible = filled[:, None, None, :]
+    rate = drop.p if drop.training else 0.0
+    if query.device.type != "cpu" or rate == 0:
+        return functional.scaled_dot_product_attention(query, key, value, visible, rate)
+    # With dropout, the CPU has no fused kernel, and its fallback multiplies in fp32.
+    hide = torch.where(visible, 0.0, -torch.inf)
+    scores = torch.add(hide, query @ key.mT, alpha=query.shape[-1] ** -0.5)
+    return dropout(drop, scores.softmax(-1).to(value.dtype)) @ value

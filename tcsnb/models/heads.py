@@ -1,0 +1,18 @@
+"""Stock output heads, applied only to the states that are read."""
+
+from typing import Any
+
+from torch import Tensor
+
+from tcsnb.models.batch import PackedBatch
+from tcsnb.models.encoder import ROBERTA_FAMILY, is_packable, padded_inputs, read_states
+
+
+def class_logits(model: Any, batch: PackedBatch) -> Tensor:
+    """(examples, classes) from a stock sequence classifier. Each example reads its first token."""
+    if not is_packable(model.config):
+        return model(**padded_inputs(model.config, batch)).logits
+    first = read_states(model.base_model, batch)[:, None]
+    if model.config.model_type in ROBERTA_FAMILY:
+        return model.classifier(first)
+    return model.classifier(model.dropout(model.base_model.pooler(first)))
