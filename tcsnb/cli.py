@@ -1,0 +1,182 @@
+"""The command line: a thin layer over `tcsnb.api`."""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from tcsnb import __version__, api
+from tcsnb.errors import UserError
+from tcsnb.store.run import DEFAULT_OUT
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+Plan = Annotated[str, typer.Argument(help="A plan's path, or the name of a bundled plan.")]
+Profile = Annotated[str | None, typer.Option(metavar="NAME", help="Such as laptop or smoke.")]
+Overrides = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="STEP.PARAM=VALUE", help="Override a parameter. STEP may be *."),
+]
+Out = Annotated[Path, typer.Option(metavar="DIR", help="Where runs and reports are kept.")]
+Device = Annotated[str, typer.Option(metavar="NAME", help="auto, cpu, cuda, cuda:N or mps.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"tcsnb {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Temporal common sense: how long events take, how often they happen, and when."""
+
+
+@app.command()
+def run(
+    plan: Plan,
+    profile: Profile = None,
+    overrides: Overrides = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="STEP", help="Just this step, and what it needs.")
+    ] = None,
+    out: Out = DEFAULT_OUT,
+    jobs: Annotated[int, typer.Option(metavar="N", help="Runs at a time.")] = 1,
+    executor: Annotated[str, typer.Option(metavar="NAME", help="Where runs are done.")] = "local",
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what would run, and why.")
+    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Do finished runs again.")] = False,
+) -> None:
+    """Run a plan's notebooks, and print the path of its report."""
+    result = api.run(
+        plan,
+        profile=profile,
+        set=_parse_overrides(overrides),
+        only=only or (),
+        out=out,
+        jobs=jobs,
+        executor=executor,
+        dry_run=dry_run,
+        force=force,
+    )
+    width = max((len(outcome.name) for outcome in result.runs), default=0)
+    for outcome in result.runs:
+        pending = outcome.state == "pending"
+        state, detail = (
+            ("would run", outcome.message) if pending else (outcome.state, outcome.folder)
+        )
+        print(f"{outcome.name:{width}}  {state:9}  {detail}")
+    if dry_run:
+        for download in result.downloads:
+            print(f"Would download {download}")
+        count = len({outcome.folder for outcome in result.runs if outcome.state == "pending"})
+        print(f"{count} of {len({outcome.folder for outcome in result.runs})} runs to do.")
+    else:
+        print(result.report)
+    raise typer.Exit(0 if result.ok else 1)
+
+
+@app.command()
+def report(
+    plan: Plan,
+    profile: Profile = None,
+    overrides: Overrides = None,
+    out: Out = DEFAULT_OUT,
+    export: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Also copy metrics, manifests and predictions here."),
+    ] = None,
+) -> None:
+    """Write a plan's report from its finished runs, and print its path."""
+    print(
+        api.report(plan, profile=profile, set=_parse_overrides(overrides), out=out, export=export)
+    )
+
+
+@app.command()
+def lab(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path()) -> None:
+    """Copy the notebooks and plans to DIR, overwriting nothing, and open JupyterLab."""
+    api.lab(folder)
+
+
+@app.command()
+def answer(
+    file: Annotated[str, typer.Argument(help="Rows of sentence, question and candidate.")],
+    model: Annotated[str, typer.Option(help="A fine-tuned model: a run, a folder or a hub name.")],
+    device: Device = "auto",
+) -> None:
+    """Print yes or no for each candidate answer: a prediction file that `score` takes."""
+    for judged in api.answer(file, model, device=device):
+        print(judged.label)
+
+
+@app.command()
+def score(
+    gold: Annotated[str, typer.Argument(help="A labelled file, or a name such as mctaco/test.")],
+    predictions: Annotated[str, typer.Argument(help="One yes or no a line, or a run's folder.")],
+    as_json: Json = False,
+) -> None:
+    """Print MC-TACO's exact match and F1, overall and by category."""
+    result = asdict(api.score(gold, predictions))
+    if as_json:
+        print(json.dumps(result))
+        return
+    rows = [
+        (name, f"{row['questions']:,}", f"{100 * row['em']:.1f}", f"{100 * row['f1']:.1f}")
+        for name, row in [*result["by_category"].items(), ("All", result)]
+    ]
+    _print_table(("Category", "Questions", "EM (%)", "F1 (%)"), rows, numbers=True)
+    for caveat in result["caveats"]:
+        print(caveat)
+
+
+@app.command()
+def data(names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...")] = None) -> None:
+    """List the public data sets. Those named are downloaded if need be, and checked."""
+    rows = [
+        (
+            found.name,
+            found.about,
+            f"{found.present}/{found.files}{', checked' if names else ''}",
+            str(found.folder or "not downloaded"),
+        )
+        for found in api.data(*names or ())
+    ]
+    _print_table(("Name", "What", "Files", "Where"), rows)
+
+
+def _parse_overrides(assignments: list[str] | None) -> dict[str, str]:
+    for assignment in assignments or ():
+        if "=" not in assignment:
+            raise UserError(f"--set {assignment}: expected STEP.PARAM=VALUE.")
+    return dict(assignment.split("=", 1) for assignment in assignments or ())
+
+
+def _print_table(header: tuple[str, ...], rows: list[Any], numbers: bool = False) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for index, heading in enumerate(header):
+        table.add_column(heading, justify="right" if numbers and index else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*row)
+    Console(markup=False, emoji=False).print(table)
+
+
+def main() -> None:
+    try:
+        app(prog_name="tcsnb")
+    except UserError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:  # a full disk, or a folder that cannot be written
+        sys.exit(f"Error: {error.filename or 'the system'}: {error.strerror or error}.")

@@ -1,0 +1,1 @@
+"""Plans, their execution through papermill, and reports. Nothing here knows about language."""

@@ -1,0 +1,89 @@
+"""Running a plan from end to end: check it, do what is not done, and report."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tcsnb.errors import UserError
+from tcsnb.runs.execution import Outcome, execute
+from tcsnb.runs.graph import plan_runs, with_upstream
+from tcsnb.runs.plan import load_plan, located, require_step
+from tcsnb.runs.project import Project
+from tcsnb.runs.report import export_results, write_report
+from tcsnb.runs.schedule import reasons_to_run, remember
+from tcsnb.store.run import MANIFEST
+
+
+@dataclass(frozen=True)
+class PlanResult:
+    runs: list[Outcome]
+    downloads: list[str]  # in a dry run, what would be downloaded
+    report: Path | None  # None in a dry run
+
+    @property
+    def ok(self) -> bool:
+        return not any(run.state in ("failed", "blocked") for run in self.runs)
+
+
+def run_plan(
+    project: Project,
+    source: str | Path,
+    profile: str | None,
+    overrides: Mapping[str, Any],
+    *,
+    only: Sequence[str],
+    out: Path,
+    jobs: int,
+    dry_run: bool,
+    force: bool,
+) -> PlanResult:
+    if jobs < 1:
+        raise UserError(f"--jobs must be 1 or more, not {jobs}.")
+    plan = load_plan(source, project, profile, overrides)
+    with located("--only"):
+        chosen = [require_step(plan, name).name for name in only]
+    if plan.only is not None:
+        plan.only += chosen
+    everything = plan_runs(plan, project, out)
+    runs = with_upstream(everything, chosen) if chosen else everything
+    reasons = reasons_to_run(plan, runs, out, (chosen or plan.steps) if force else ())
+    inputs = {found.identity: (place, found) for run in reasons for place, found in run.inputs}
+    downloads = list(
+        dict.fromkeys(name for _, found in inputs.values() for name in found.downloads)
+    )
+
+    if dry_run:
+        states = {run: Outcome(run.name, "pending", run.folder, reasons[run]) for run in reasons}
+        report = None
+    else:
+        for place, found in inputs.values():
+            with located(place):
+                found.prepare()
+        remember(plan, runs, out)
+        ended = execute(plan.name, list(reasons), jobs)
+        states = {
+            run: Outcome(run.name, ended[run.id].state, run.folder, ended[run.id].message)
+            for run in reasons
+        }
+        report = write_report(plan, everything, out)
+    outcomes = [states.get(run) or Outcome(run.name, "reused", run.folder) for run in runs]
+    return PlanResult(outcomes, downloads, report)
+
+
+def report_plan(
+    project: Project,
+    source: str | Path,
+    profile: str | None,
+    overrides: Mapping[str, Any],
+    *,
+    out: Path,
+    export: Path | None,
+) -> Path:
+    plan = load_plan(source, project, profile, overrides)
+    runs = plan_runs(plan, project, out)
+    if export is not None:
+        if not any((run.folder / MANIFEST).exists() for run in runs):
+            raise UserError(f"No run of {plan.name} has finished in {out}: nothing to export.")
+        export_results(plan, runs, export)
+    return write_report(plan, runs, out)

@@ -1,0 +1,186 @@
+"""From steps to runs: sweeps expanded, references followed, and each run given its identity."""
+
+import math
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from tcsnb.errors import UserError
+from tcsnb.runs.notebooks import Parameter
+from tcsnb.runs.plan import NEUTRAL, RUN_DIR, Plan, Reference, Step, located, require_step
+from tcsnb.runs.project import Input, Project, local_input
+from tcsnb.store.digest import digest_of
+
+MAX_RUNS = 10_000
+MODEL_KIND = "Model"  # a parameter of this type needs its upstream run's weights
+
+
+@dataclass(eq=False)
+class PlannedRun:
+    step: Step
+    point: dict[str, Any]  # its place in the step's sweep
+    name: str = ""  # unique in the plan, and safe in a file name
+    id: str = ""
+    folder: Path = Path()
+    arguments: dict[str, Any] = field(default_factory=dict)  # for the notebook
+    shown: dict[str, Any] = field(default_factory=dict)  # the same, with no path of this machine
+    identity: dict[str, Any] = field(default_factory=dict)  # what `id` is the digest of
+    inputs: list[tuple[str, Input]] = field(default_factory=list)  # with their places in the plan
+    upstream: list["PlannedRun"] = field(default_factory=list)
+    needs_weights_of: list["PlannedRun"] = field(default_factory=list)
+    overrides: list[str] = field(default_factory=list)  # its own, and those upstream
+    again: bool = False  # to be done from the start, whatever its folder holds
+
+
+def plan_runs(plan: Plan, project: Project, out: Path) -> list[PlannedRun]:
+    """Every run that the profile keeps, each after those that it needs."""
+    order = _order_steps(plan)
+    sweeps = {name: _sweep(plan.steps[name]) for name in order}
+    total = sum(math.prod(map(len, sweep.values())) for sweep in sweeps.values())
+    if total > MAX_RUNS:
+        raise UserError(f"The plan {plan.name} has {total:,} runs; the limit is {MAX_RUNS:,}.")
+    builder = _Builder(project, out.resolve())
+    for name, sweep in sweeps.items():
+        points = [dict(zip(sweep, values, strict=True)) for values in product(*sweep.values())]
+        builder.add(plan.steps[name], points)
+    return [run for runs in builder.runs.values() for run in runs]
+
+
+def with_upstream(runs: list[PlannedRun], steps: Iterable[str]) -> list[PlannedRun]:
+    """The runs of `steps`, and all that they need."""
+    names = set(steps)
+    wanted = {run for run in runs if run.step.name in names}
+    for run in reversed(runs):
+        if run in wanted:
+            wanted.update(run.upstream)
+    return [run for run in runs if run in wanted]
+
+
+def _sweep(step: Step) -> dict[str, tuple[Any, ...]]:
+    return {name: setting.values for name, setting in step.settings.items() if setting.swept}
+
+
+def _order_steps(plan: Plan) -> list[str]:
+    needs: dict[str, dict[str, str]] = {name: {} for name in plan.steps}  # needed step -> place
+    for step in plan.steps.values():
+        for setting in step.settings.values():
+            references = [value for value in setting.values if isinstance(value, Reference)]
+            for name in (name for reference in references for name in reference.steps):
+                with located(setting.place):
+                    needs[step.name][require_step(plan, name).name] = setting.place
+    try:
+        order = list(TopologicalSorter(needs).static_order())
+    except CycleError as error:
+        cycle = error.args[1]
+        place = needs[cycle[1]][cycle[0]]
+        raise UserError(f"{place}: the steps form a cycle: {' -> '.join(cycle)}.") from None
+    kept = set(plan.steps if plan.only is None else plan.only)
+    for name in reversed(order):
+        if name in kept:
+            kept.update(needs[name])
+    # As near to the order in the file as the references allow, so that results come early.
+    places = {name: (index, 0) for index, name in enumerate(plan.steps)}
+    for name in order:
+        places[name] = max([places[name], *((places[n][0], places[n][1] + 1) for n in needs[name])])
+    return sorted(kept, key=lambda name: (places[name], name))
+
+
+class _Builder:
+    def __init__(self, project: Project, out: Path) -> None:
+        self.runs: dict[str, list[PlannedRun]] = {}
+        self._project, self._out = project, out
+        self._inputs: dict[tuple[str | None, str, Path], Input | None] = {}
+
+    def add(self, step: Step, points: list[dict[str, Any]]) -> None:
+        runs = self.runs[step.name] = [self._build(step, point) for point in points]
+        if len({run.name.lower() for run in runs}) < len(runs):
+            for number, run in enumerate(runs, 1):
+                run.name += f".{number}"
+
+    def _build(self, step: Step, point: dict[str, Any]) -> PlannedRun:
+        run = PlannedRun(step, point)
+        deciding = {}
+        for name, setting in step.settings.items():
+            value = point.get(name, setting.values[0])
+            parameter = step.notebook.parameters[name]
+            with located(setting.place):
+                if isinstance(value, Reference):
+                    resolved = self._follow(run, value, parameter)
+                else:
+                    resolved = self._resolve(run, value, parameter, name)
+            run.arguments[name], run.shown[name], identity = resolved
+            if name not in NEUTRAL:
+                deciding[name] = identity
+            if setting.overrides:
+                shown = value if isinstance(value, Reference) else run.shown[name]
+                run.overrides.append(f"{step.name}.{name}={shown}")
+        inherited = [override for upstream in run.upstream for override in upstream.overrides]
+        run.overrides = list(dict.fromkeys(inherited + run.overrides))
+        recipe = self._project.recipes.get(step.notebook.stage or "")
+        run.identity = {"code": step.notebook.code, "recipe": recipe, "parameters": deciding}
+        run.id = digest_of(run.identity)[:16]
+        run.folder = self._out / "runs" / run.id
+        run.name = step.name + "".join(
+            "." + re.sub(r"[^\w.=+-]+", "_", f"{name}={describe(run, name)}")[:48] for name in point
+        )
+        if run.shown.pop(RUN_DIR, None) is not None:
+            run.arguments[RUN_DIR] = str(run.folder)
+        return run
+
+    def _follow(self, run: PlannedRun, reference: Reference, parameter: Parameter) -> tuple:
+        """Of each step, the runs that agree with `run` wherever both steps sweep."""
+        found = []
+        plain = [item for item in run.point.items() if not isinstance(item[1], Reference)]
+        for name in reference.steps:
+            agreeing = [
+                other
+                for other in self.runs[name]
+                if all(other.point.get(key, value) == value for key, value in plain)
+            ]
+            if not agreeing:
+                raise UserError(f"step {name!r} has no run with {run.point}.")
+            found += agreeing
+        if len(found) > 1 and not parameter.takes_list:
+            raise UserError(
+                f"this parameter takes one run, but {reference} has {len(found)}. "
+                "Give this step the same sweep, and the runs are paired."
+            )
+        run.upstream += found
+        if parameter.kind == MODEL_KIND:
+            run.needs_weights_of += found
+        folders, ids = (
+            [str(other.folder) for other in found],
+            [{"run": other.id} for other in found],
+        )
+        return (folders, ids, ids) if parameter.takes_list else (folders[0], ids[0], ids[0])
+
+    def _resolve(self, run: PlannedRun, value: Any, parameter: Parameter, name: str) -> tuple:
+        """A value as the notebook gets it, as it is shown, and as it counts for the identity."""
+        if isinstance(value, list) and value:
+            parts = [self._resolve(run, item, parameter, name) for item in value]
+            return tuple(map(list, zip(*parts, strict=True)))
+        if not isinstance(value, str) or name in NEUTRAL:
+            return value, value, value
+        setting = run.step.settings[name]
+        key = (parameter.kind, value, setting.base)
+        if key not in self._inputs:
+            if parameter.kind:
+                self._inputs[key] = self._project.checks[parameter.kind](value, setting.base)
+            else:  # isfile, unlike Path, takes any text: too long, or with a NUL
+                is_file = os.path.isfile(setting.base / value)  # noqa: PTH113
+                self._inputs[key] = local_input(value, setting.base) if is_file else None
+        if (found := self._inputs[key]) is None:
+            return value, value, value
+        run.inputs.append((setting.place, found))
+        return found.value, found.shown, found.identity
+
+
+def describe(run: PlannedRun, swept: str) -> str:
+    """The value of a swept parameter, for a name or a label."""
+    value = run.point[swept]
+    return str(value if isinstance(value, Reference) else run.shown[swept])

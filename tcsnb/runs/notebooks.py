@@ -1,0 +1,143 @@
+"""What a plan needs to know of a notebook, read without running it."""
+
+import ast
+import json
+import operator
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+import pydantic
+
+from tcsnb.errors import UserError
+from tcsnb.runs.yaml_text import Unquoted
+from tcsnb.store.digest import digest_of
+from tcsnb.store.text import read_text
+
+MAX_NOTEBOOK_BYTES = 256 * 2**20
+
+
+def _guess(value: Any) -> Any:
+    """A value for a parameter of no stated type: unquoted text is read as JSON where it can be."""
+    if isinstance(value, list | tuple):
+        return [_guess(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _guess(item) for key, item in value.items()}
+    if not isinstance(value, Unquoted):
+        return value
+    try:
+        return json.loads(value.lower() if value.lower() in ("true", "false") else value)
+    except ValueError:
+        return str(value)
+
+
+_UNTYPED = Annotated[Any, pydantic.BeforeValidator(_guess)]
+_TYPES: dict[str, Any] = {
+    **{kind.__name__: kind for kind in (int, float, str, bool)},
+    "list": list[_UNTYPED],
+    "dict": dict[str, _UNTYPED],
+    "Fraction": Annotated[float, pydantic.Field(ge=0, le=1)],
+    "PositiveInt": pydantic.PositiveInt,
+    "PositiveFloat": pydantic.PositiveFloat,
+    "NonNegativeInt": pydantic.NonNegativeInt,
+    "NonNegativeFloat": pydantic.NonNegativeFloat,
+}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    default: Any
+    type: Any
+    kind: str | None  # the name of the input check that its type asks for
+
+    @property
+    def takes_list(self) -> bool:
+        return any(get_origin(option) is list for option in (self.type, *get_args(self.type)))
+
+    @cached_property
+    def _adapter(self) -> pydantic.TypeAdapter:
+        return pydantic.TypeAdapter(self.type, config={"allow_inf_nan": False})
+
+    def convert(self, value: Any) -> Any:
+        if isinstance(value, Path):
+            value = str(value)
+        if self.takes_list and isinstance(value, str):
+            value = [value]
+        try:
+            return self._adapter.validate_python(value)
+        except pydantic.ValidationError as error:
+            cause = error.errors()[0]["msg"].removeprefix("Input ").partition(", unable")[0]
+            raise UserError(f"{value!r} {cause.partition(', got')[0]}.") from None
+
+
+@dataclass(frozen=True)
+class Notebook:
+    path: Path
+    parameters: dict[str, Parameter]
+    code: str  # a digest of the cells that decide the result
+    stage: str | None
+
+
+def read_notebook(path: Path, kinds: Collection[str]) -> Notebook:
+    try:
+        content = json.loads(read_text(path, MAX_NOTEBOOK_BYTES))
+        cells = [
+            ("".join(cell["source"]), set(cell["metadata"].get("tags", [])))
+            for cell in content["cells"]
+            if cell["cell_type"] == "code"
+        ]
+        stage = content["metadata"].get("tcsnb", {}).get("stage")
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise UserError(f"{path} is not a Jupyter notebook.") from None
+    declared = [source for source, tags in cells if "parameters" in tags]
+    if len(declared) > 1:
+        raise UserError(f"{path} has {len(declared)} cells tagged `parameters`; keep one.")
+    # The parameters count by their values, so the cell that declares them does not.
+    left_out = {"view", "parameters", "injected-parameters"}
+    code = digest_of([source for source, tags in cells if source.strip() and not tags & left_out])
+    return Notebook(path, _read_parameters("".join(declared), path, kinds), code, stage)
+
+
+def _read_parameters(source: str, path: Path, kinds: Collection[str]) -> dict[str, Parameter]:
+    parameters = {}
+    line = 0
+    try:
+        for statement in ast.parse(source).body:
+            line = statement.lineno
+            match statement:
+                case ast.AnnAssign(ast.Name(name), annotation, ast.expr() as value):
+                    names = [node.id for node in ast.walk(annotation) if isinstance(node, ast.Name)]
+                    kind = next((name for name in names if name in kinds), None)
+                    default, declared = ast.literal_eval(value), _read_type(annotation, kinds)
+                case ast.Assign([ast.Name(name)], value):
+                    default, kind = ast.literal_eval(value), None
+                    declared = _TYPES.get(type(default).__name__, _UNTYPED)
+                case _:
+                    raise ValueError
+            # What a notebook is given, and what a manifest keeps, must be plain data.
+            parameters[name] = Parameter(json.loads(json.dumps(default)), declared, kind)
+    except (SyntaxError, ValueError, TypeError) as error:
+        raise UserError(
+            f"{path}, line {getattr(error, 'lineno', line)} of the parameters cell: "
+            "expected `name: type = literal`. Move other code to a later cell."
+        ) from None
+    return parameters
+
+
+def _read_type(node: ast.expr, kinds: Collection[str]) -> Any:
+    match node:
+        case ast.Constant(None):
+            return type(None)
+        case ast.Name(name):
+            return str if name in kinds else _TYPES.get(name, _UNTYPED)
+        case ast.BinOp(left, ast.BitOr(), right):
+            return reduce(operator.or_, (_read_type(side, kinds) for side in (left, right)))
+        case ast.Subscript(ast.Name("list"), item):
+            return list[_read_type(item, kinds)]  # type: ignore[misc]
+        case ast.Subscript(ast.Name("dict"), ast.Tuple([_, item])):
+            return dict[str, _read_type(item, kinds)]  # type: ignore[misc]
+        case ast.Subscript(ast.Name("Literal"), options):
+            return Annotated[Literal[ast.literal_eval(options)], pydantic.BeforeValidator(_guess)]
+    return _UNTYPED

@@ -1,0 +1,275 @@
+"""A plan with everything applied: the plans that it extends, its profile, and overrides."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from tcsnb.errors import UserError, suggest
+from tcsnb.runs.notebooks import Notebook, Parameter, read_notebook
+from tcsnb.runs.project import Project
+from tcsnb.runs.schema import Changes, Column, PlanFile, read_plan_file
+from tcsnb.runs.yaml_text import Unquoted, parse_yaml
+
+DEFAULT_PROFILE = "full"
+RUN_DIR = "run_dir"
+KEEP_MODEL = "keep_model"
+# Parameters that decide how a run is done, and not its result.
+NEUTRAL = {RUN_DIR, KEEP_MODEL, "device", "threads", "workers", "checkpoint_minutes"}
+
+
+@dataclass(frozen=True)
+class Reference:
+    steps: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return "+".join(self.steps)
+
+
+@dataclass(frozen=True)
+class Setting:
+    values: tuple[Any, ...]  # one, unless it is swept
+    place: str
+    base: Path  # where its relative paths start
+    swept: bool = False
+    overrides: bool = False  # it changes what the step's own plan says
+
+
+@dataclass
+class Step:
+    name: str
+    notebook: Notebook
+    settings: dict[str, Setting]
+    label: str
+    published: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass
+class Plan:
+    name: str
+    profile: str
+    title: str = ""
+    description: str = ""
+    profile_description: str = ""
+    columns: list[Column] = field(default_factory=list)
+    steps: dict[str, Step] = field(default_factory=dict)
+    only: list[str] | None = None  # the steps that the profile keeps
+
+
+def load_plan(
+    source: str | Path, project: Project, profile: str | None, overrides: Mapping[str, Any]
+) -> Plan:
+    files = _read_chain(source, project)
+    name = files[-1].path.stem
+    plan = Plan(name, profile or DEFAULT_PROFILE, title=name)
+    notebook_at = cache(lambda path: read_notebook(path, project.checks))
+    for file in files:
+        inherited = set(plan.steps)
+        for step, spec in file.spec.steps.items():
+            with located(file.place("steps", step)):
+                if step not in inherited:
+                    notebook = notebook_at(_find_notebook(spec.notebook, file.path.parent, project))
+                    plan.steps[step] = _new_step(step, notebook)
+                    for earlier in files[: files.index(file)]:
+                        _share(earlier, (), earlier.spec.parameters, [plan.steps[step]], set())
+                elif spec.notebook:
+                    raise UserError("the extended plan has a step of this name. Choose another.")
+            plan.steps[step].label = spec.label or plan.steps[step].label
+            plan.steps[step].published |= spec.published
+        _apply(plan, file, (), file.spec.parameters, file.spec.steps, inherited)
+        plan.title = file.spec.title or plan.title
+        plan.description = file.spec.description or plan.description
+        plan.columns = file.spec.columns or plan.columns
+    if not plan.steps:
+        raise UserError(f"{files[-1].path}: the plan has no steps.")
+    _apply_profile(plan, files)
+    for target, value in overrides.items():
+        _override(plan, target, value)
+    return plan
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put `place` before the message of a mistake found inside the block."""
+    try:
+        yield
+    except UserError as error:
+        raise UserError(f"{place}: {error}") from None
+
+
+def _read_chain(source: str | Path, project: Project) -> list[PlanFile]:
+    """The plan's file, after those that it extends."""
+    files = [read_plan_file(_find_plan(source, Path(), project))]
+    while (parent := files[0].spec.extend) is not None:
+        with located(files[0].place("extend")):
+            path = _find_plan(parent, files[0].path.parent, project)
+            if any(path.samefile(file.path) for file in files):
+                raise UserError("the plans extend each other in a cycle.")
+        files.insert(0, read_plan_file(path))
+    return files
+
+
+def _find_plan(name: str | Path, base: Path, project: Project) -> Path:
+    bundled = {path.stem: path for path in project.plans.glob("*.yaml")}
+    if (path := base / Path(name).expanduser()).is_file():
+        return path
+    if str(name) in bundled:
+        return bundled[str(name)]
+    raise UserError(f"{name}: no such file or bundled plan.{suggest(str(name), bundled)}")
+
+
+def _find_notebook(name: str | None, base: Path, project: Project) -> Path:
+    if name is None:
+        raise UserError("a new step needs a `notebook`.")
+    for folder in (base, project.notebooks):
+        if (path := folder / f"{name.removesuffix('.ipynb')}.ipynb").is_file():
+            return path.resolve()
+    bundled = [path.stem for path in project.notebooks.glob("*.ipynb")]
+    raise UserError(f"no notebook {name!r} beside the plan or in tcsnb.{suggest(name, bundled)}")
+
+
+def _new_step(name: str, notebook: Notebook) -> Step:
+    defaults = {
+        key: Setting((parameter.default,), f"{notebook.path} ({key})", notebook.path.parent)
+        for key, parameter in notebook.parameters.items()
+    }
+    return Step(name, notebook, defaults, label=name)
+
+
+def _apply_profile(plan: Plan, files: list[PlanFile]) -> None:
+    known = {DEFAULT_PROFILE}.union(*(file.spec.profiles for file in files))
+    if plan.profile not in known:
+        raise UserError(
+            f"{files[-1].path} has no profile {plan.profile!r}.{suggest(plan.profile, known)}"
+        )
+    seen: set[str] = set()
+    for file in files:
+        if plan.only is not None:  # a profile cannot have meant to drop rows added after it
+            plan.only += [step for step in file.spec.steps if step not in seen]
+        seen.update(file.spec.steps)
+        if (profile := file.spec.profiles.get(plan.profile)) is None:
+            continue
+        keys = ("profiles", plan.profile)
+        for key, steps in (("only", profile.only or []), ("steps", profile.steps)):
+            for step in steps:
+                with located(file.place(*keys, key)):
+                    require_step(plan, step)
+        _apply(plan, file, keys, profile.parameters, profile.steps, set())
+        plan.only = plan.only if profile.only is None else list(profile.only)
+        plan.profile_description = profile.description or plan.profile_description
+
+
+def require_step(plan: Plan, name: str) -> Step:
+    if name not in plan.steps:
+        raise UserError(f"no step {name!r}.{suggest(name, plan.steps)}")
+    return plan.steps[name]
+
+
+def _apply(
+    plan: Plan,
+    file: PlanFile,
+    keys: tuple[str, ...],
+    shared: dict[str, Any],
+    changes: Mapping[str, Changes],
+    inherited: set[str],
+) -> None:
+    """Apply one file's, or one profile's, shared parameters and then those of its steps."""
+    known = {name for step in plan.steps.values() for name in step.settings}
+    for name in shared.keys() - known:
+        place = file.place(*keys, "parameters", name)
+        raise UserError(f"{place}: no step has this parameter.{suggest(name, known)}")
+    _share(file, keys, shared, list(plan.steps.values()), inherited)
+    for step, change in changes.items():
+        for name in change.parameters.keys() & change.sweep.keys():
+            raise UserError(
+                f"{file.place(*keys, 'steps', step, 'sweep', name)}: both set and swept."
+            )
+        single = {name: [value] for name, value in change.parameters.items()}
+        for part, settings in (("parameters", single), ("sweep", change.sweep)):
+            for name, values in settings.items():
+                place = file.place(*keys, "steps", step, part, name)
+                setting = Setting(
+                    tuple(values), place, file.path.parent, part == "sweep", step in inherited
+                )
+                _assign(plan.steps[step], name, setting)
+
+
+def _share(
+    file: PlanFile,
+    keys: tuple[str, ...],
+    shared: dict[str, Any],
+    steps: list[Step],
+    inherited: set[str],
+) -> None:
+    for name, value in shared.items():
+        place = file.place(*keys, "parameters", name)
+        for step in _open_to_sharing(steps, name):
+            setting = Setting((value,), place, file.path.parent, overrides=step.name in inherited)
+            _assign(step, name, setting)
+
+
+def _open_to_sharing(steps: list[Step], name: str) -> list[Step]:
+    """The steps that have the parameter. A shared value never cuts a link between steps."""
+    having = [step for step in steps if name in step.settings]
+    return [step for step in having if not isinstance(step.settings[name].values[0], Reference)]
+
+
+def _override(plan: Plan, target: str, value: Any) -> None:
+    place = f"--set {target}"
+    pattern, _, name = target.rpartition(".")
+    with located(place):
+        if not pattern:
+            raise UserError("expected STEP.PARAM=VALUE, such as finetune.epochs=1.")
+        if "*" not in pattern:
+            steps = [require_step(plan, pattern)]
+        else:
+            matching = [step for step in plan.steps.values() if fnmatchcase(step.name, pattern)]
+            if not (steps := _open_to_sharing(matching, name)):
+                raise UserError(f"no step that matches {pattern!r} has the parameter {name!r}.")
+    for step in steps:
+        given = _read_argument(value, step.notebook.parameters.get(name), place)
+        _assign(step, name, Setting((given,), place, Path(), overrides=True))
+
+
+def _read_argument(value: Any, parameter: Parameter | None, place: str) -> Any:
+    """Text from the command line stays text, unless it is a list, a reference or null."""
+    if not isinstance(value, str) or parameter is None:
+        return value
+    if value.startswith("{run:") or (value.startswith(("[", "{")) and parameter.type is not str):
+        return parse_yaml(value, place)[0]
+    return None if value == "null" and parameter.type is not str else Unquoted(value)
+
+
+def _assign(step: Step, name: str, setting: Setting) -> None:
+    with located(setting.place):
+        if name == RUN_DIR:
+            raise UserError("the runner sets this parameter. Choose the folder with --out.")
+        if name not in step.settings:
+            hint = suggest(name, step.settings.keys() - {RUN_DIR})
+            raise UserError(f"{step.notebook.path.name} has no parameter {name!r}.{hint}")
+        values = tuple(_convert(value, step.notebook.parameters[name]) for value in setting.values)
+        if len(set(map(repr, values))) < len(values):
+            raise UserError("a value is given twice.")
+    before = step.settings[name]
+    overrides = (
+        setting.overrides if values != before.values else before.overrides
+    ) and name not in NEUTRAL
+    step.settings[name] = Setting(values, setting.place, setting.base, setting.swept, overrides)
+
+
+def _convert(value: Any, parameter: Parameter) -> Any:
+    items = value if isinstance(value, list) else [value]
+    if not any(isinstance(item, dict) and "run" in item for item in items):
+        return parameter.convert(value)
+    if not all(
+        isinstance(i, dict) and len(i) == 1 and isinstance(i.get("run"), str) for i in items
+    ):
+        raise UserError("a reference is {run: STEP}, or a list of nothing but those.")
+    try:
+        parameter.convert("folder")
+    except UserError:
+        raise UserError("this parameter cannot take a run's folder.") from None
+    return Reference(tuple(str(item["run"]) for item in items))

@@ -1,0 +1,38 @@
+"""What the runner is told about the project whose notebooks it runs."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tcsnb.errors import UserError
+from tcsnb.store.digest import digest_path
+
+
+@dataclass(frozen=True)
+class Input:
+    """Something outside the plan that a parameter names."""
+
+    value: str  # what the notebook is given
+    identity: str  # what decides the result: contents, never a path
+    shown: str  # what manifests and reports say
+    downloads: Sequence[str] = ()  # what is not on this machine yet
+    prepare: Callable[[], object] = lambda: None  # downloads and checks it
+
+
+InputCheck = Callable[[str, Path], Input]  # a value, and the folder that its paths start from
+
+
+@dataclass(frozen=True)
+class Project:
+    notebooks: Path
+    plans: Path
+    recipes: Mapping[str, int] = field(default_factory=dict)  # by the notebook's stage
+    checks: Mapping[str, InputCheck] = field(default_factory=dict)  # by the parameter's type
+
+
+def local_input(value: str, base: Path) -> Input:
+    """A file or folder, known by its contents."""
+    path = (base / Path(value).expanduser()).resolve()
+    if not value or not path.exists():
+        raise UserError(f"no such file or folder: {path if value else repr(value)}.")
+    return Input(str(path), digest_path(path), path.name)

@@ -1,0 +1,71 @@
+"""Which runs have to be done, and why."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from tcsnb.runs.graph import PlannedRun
+from tcsnb.runs.plan import KEEP_MODEL, Plan
+from tcsnb.store.atomic import read_json, write_json
+from tcsnb.store.manifest import read_manifest
+from tcsnb.store.run import CHECKPOINT, FAILURE, LOG, MODEL
+
+
+def reasons_to_run(
+    plan: Plan, runs: list[PlannedRun], out: Path, forced: Collection[str]
+) -> dict[PlannedRun, str]:
+    """The runs that are not finished as they stand. Those whose weights are needed keep them."""
+    earlier = _earlier_ids(plan, out)
+    weights_needed = {upstream.id for run in runs for upstream in run.needs_weights_of}
+    weights_needed |= {run.id for run in runs if run.arguments.get(KEEP_MODEL)}
+    weights_needed_now: set[str] = set()
+    reasons = {}
+    for run in reversed(runs):
+        manifest = read_manifest(run.folder)
+        if run.step.name in forced:
+            reasons[run] = "forced"
+        elif manifest is None:
+            reasons[run] = _why_unfinished(run, earlier.get(run.name))
+        elif KEEP_MODEL in run.arguments and not (run.folder / MODEL).exists():
+            newly_asked = run.arguments[KEEP_MODEL] and not manifest["parameters"].get(KEEP_MODEL)
+            if newly_asked or run.id in weights_needed_now:
+                reasons[run] = "its weights are needed, and were not kept"
+        if run in reasons:
+            run.again = manifest is not None or run.step.name in forced
+            weights_needed_now.update(upstream.id for upstream in run.needs_weights_of)
+    for run in reasons:
+        if KEEP_MODEL in run.arguments and run.id in weights_needed:
+            run.arguments[KEEP_MODEL] = run.shown[KEEP_MODEL] = True
+    return dict(reversed(reasons.items()))
+
+
+def remember(plan: Plan, runs: list[PlannedRun], out: Path) -> None:
+    """Note which folder each run of the plan has, so that a later dry run can say what changed."""
+    write_json(_index(plan, out), _earlier_ids(plan, out) | {run.name: run.id for run in runs})
+
+
+def _index(plan: Plan, out: Path) -> Path:
+    return out / "plans" / f"{plan.name}.{plan.profile}.json"
+
+
+def _earlier_ids(plan: Plan, out: Path) -> dict[str, str]:
+    return read_json(_index(plan, out)) if _index(plan, out).exists() else {}
+
+
+def _why_unfinished(run: PlannedRun, earlier_id: str | None) -> str:
+    if (run.folder / LOG).exists():
+        state = "failed last time" if (run.folder / FAILURE).exists() else "not finished"
+        return state + (
+            "; resumes from its checkpoint" if (run.folder / CHECKPOINT).exists() else ""
+        )
+    earlier = read_manifest(run.folder.with_name(earlier_id)) if earlier_id else None
+    if earlier is None:
+        return "never run"
+    old, new = earlier["identity"], run.identity
+    changed = [
+        name
+        for name, value in new["parameters"].items()
+        if old["parameters"].get(name, ...) != value
+    ]
+    changed += ["the notebook's code"] if old["code"] != new["code"] else []
+    changed += ["the recipe version"] if old["recipe"] != new["recipe"] else []
+    return f"changed: {', '.join(changed) or 'the set of parameters'}"

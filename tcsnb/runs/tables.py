@@ -1,0 +1,74 @@
+"""A report's tables, as cells of plain text, and each format's way of keeping them text."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass, field
+
+_LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",  # after a row's \\, a bracket or a star would be read as its argument
+    "]": "{]}",
+    "*": "{*}",
+    "±": r"$\pm$",
+    "†": r"\dag{}",
+    "\n": " ",
+}
+
+
+@dataclass
+class Table:
+    name: str  # of its files
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    notes: list[str] = field(default_factory=list)
+    data: list[list[object]] | None = None  # header and rows of the CSV, if it has fuller ones
+
+    def csv(self) -> str:
+        text = io.StringIO()
+        rows = self.data or [
+            [*self.header, "notes"],
+            *([*r, " ".join(self.notes)] for r in self.rows),
+        ]
+        csv.writer(text, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+        return text.getvalue()
+
+    def latex(self) -> str:
+        """A booktabs table."""
+        header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in [self.header, *self.rows])
+        lines = [
+            r"\begin{table}",
+            r"\centering",
+            rf"\begin{{tabular}}{{l{'r' * (len(self.header) - 1)}}}",
+            *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
+            r"\end{tabular}",
+            rf"\caption{{{_latex(' '.join([self.title.rstrip('.') + '.', *self.notes]))}}}",
+            r"\end{table}",
+        ]
+        return "\n".join(lines) + "\n"
+
+    def markdown(self) -> str:
+        def line(cells: list[str]) -> str:
+            escaped = (re.sub(r"([\\|<*`]|\](?=\())", r"\\\1", " ".join(c.split())) for c in cells)
+            return f"| {' | '.join(escaped)} |\n"
+
+        rule = "|---" + "|--:" * (len(self.header) - 1) + "|\n"
+        return line(self.header) + rule + "".join(map(line, self.rows))
+
+
+def _latex(text: str) -> str:
+    return "".join(_LATEX.get(character, character) for character in text)
+
+
+def _inert(cell: object) -> object:
+    """Keep a spreadsheet from running text as a formula."""
+    formula = isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell)
+    return (
+        f"'{cell}" if formula and not re.fullmatch(r"[+-]?[\d.]+(e[+-]?\d+)?", str(cell)) else cell
+    )

@@ -1,0 +1,149 @@
+"""Does one run, in a process of its own: `python -m tcsnb.runs.worker`, with the job on stdin."""
+
+import json
+import logging
+import os
+import shutil
+import sys
+import tempfile
+import threading
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, TextIO
+
+import papermill
+from filelock import FileLock, Timeout
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
+
+from tcsnb.store import run as files
+from tcsnb.store.atomic import read_json, write_json
+from tcsnb.store.manifest import source_commit, write_manifest
+
+LOCK = ".lock"
+
+
+class _OwnKernel(AsyncKernelManager):
+    """This very Python, whatever kernels the user has registered, and no TCP port if possible."""
+
+    sockets: str
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
+        if os.name == "posix":
+            self.transport, self.ip = "ipc", str(Path(self.sockets, "k"))
+
+
+class _Watcher:
+    """Knows which cell is running; the notebook saved after a kernel dies does not."""
+
+    def __init__(self) -> None:
+        self.number, self.source = 0, ""
+        self.error: dict[str, Any] | None = None
+
+    def started(self, cell: Any, **_: Any) -> None:
+        self.number, self.source = self.number + 1, cell.source
+
+    def failed(self, execute_reply: dict[str, Any], **_: Any) -> None:
+        self.error = execute_reply["content"]
+
+    def place(self) -> str:
+        first_line = self.source.strip().partition("\n")[0][:60]
+        return f"cell In [{self.number}] (`{first_line}`)" if self.number else "the start"
+
+
+def do_run(job: dict[str, Any]) -> bool:
+    folder = Path(job["folder"])
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / LOCK)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        print("waiting for another process that is doing this run", flush=True)
+        lock.acquire()
+    try:
+        manifest = folder / files.MANIFEST
+        if manifest.exists() and not job["again"]:
+            return True
+        manifest.unlink(missing_ok=True)
+        _clear(folder, keep={LOCK} if job["again"] else {LOCK, files.LOG, *files.RESUMED_FROM})
+        with (folder / files.LOG).open("a", encoding="utf-8") as log:
+            return _execute(job, folder, log)
+    finally:
+        lock.release()
+
+
+def _clear(folder: Path, keep: set[str]) -> None:
+    for path in folder.iterdir():
+        if path.name not in keep:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def _execute(job: dict[str, Any], folder: Path, log: TextIO) -> bool:
+    started, clock, commit = _now(), time.monotonic(), source_commit()
+    print(f"--- {job['manifest']['notebook']}, started {started}", file=log, flush=True)
+    watcher = _Watcher()
+    cause = _run_notebook(job, folder, log, watcher)
+    (folder / files.PROGRESS).unlink(missing_ok=True)
+    if cause:
+        print(*(watcher.error or {}).get("traceback", []), sep="\n", file=log)
+        print(f"Failed at {watcher.place()}: {cause}", file=log)
+        write_json(folder / files.FAILURE, {"place": watcher.place(), "cause": cause})
+        return False
+    if not (folder / files.METRICS).exists():
+        write_json(folder / files.METRICS, {})
+    facts = read_json(folder / files.FACTS) if (folder / files.FACTS).exists() else {}
+    times = {"started": started, "finished": _now(), "seconds": round(time.monotonic() - clock, 1)}
+    write_manifest(folder, {"device": None, **facts, **job["manifest"], "commit": commit, **times})
+    for name in (files.FACTS, files.CHECKPOINT):
+        (folder / name).unlink(missing_ok=True)
+    return True
+
+
+def _run_notebook(job: dict[str, Any], folder: Path, log: TextIO, watcher: _Watcher) -> str | None:
+    """Why the notebook did not reach its end, or None if it did."""
+    os.chdir(folder)  # files that a notebook writes land in its run
+    try:
+        with tempfile.TemporaryDirectory() as _OwnKernel.sockets:
+            papermill.execute_notebook(
+                job["notebook"].replace("{", "{{").replace("}", "}}"),  # a template, to papermill
+                files.NOTEBOOK,
+                job["arguments"],
+                kernel_name="python3",
+                language="python",
+                progress_bar=False,
+                stdout_file=log,
+                stderr_file=log,
+                start_timeout=300,
+                kernel_manager_class=_OwnKernel,
+                on_cell_execute=watcher.started,
+                on_cell_error=watcher.failed,
+                store_widget_state=False,
+            )
+    except DeadKernelError:
+        return "the kernel died. It may have been killed for want of memory."
+    except papermill.PapermillExecutionError as error:
+        return error.evalue if error.ename == "UserError" else f"{error.ename}: {error.evalue}"
+    if watcher.error and watcher.error["ename"] == "SystemExit":  # a success, to papermill
+        return "the notebook called exit before its end."
+    return None
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def _end_with_driver() -> None:
+    """Standard input closes when the driver is gone. The kernel in turn ends with this process."""
+    while os.read(0, 1):
+        pass
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    logging.getLogger("papermill").setLevel(logging.ERROR)
+    order = json.loads(sys.stdin.readline())
+    threading.Thread(target=_end_with_driver, daemon=True).start()
+    sys.exit(0 if do_run(order) else 1)

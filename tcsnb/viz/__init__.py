@@ -1,0 +1,1 @@
+"""Figures from results. Each function returns its figure and writes nothing."""
