@@ -22,6 +22,7 @@ dependencies:
   - seaborn-base>=0.13
   - ipywidgets>=8.1
   - ipykernel>=6.29
+  - joblib>=1.4
   - jupyterlab>=4.2
   - papermill>=2.6
   - nbconvert-core>=7.16

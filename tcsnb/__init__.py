@@ -4,10 +4,10 @@ from types import ModuleType
 from typing import Any
 
 from tcsnb import api, data
-from tcsnb.api import answer, lab, report, run, score
+from tcsnb.api import answer, extract, lab, predict, report, run, score
 from tcsnb.errors import UserError
 
-__all__ = ["UserError", "answer", "data", "lab", "report", "run", "score"]
+__all__ = ["UserError", "answer", "data", "extract", "lab", "predict", "report", "run", "score"]
 __version__ = "0.1.0"
 
 

@@ -8,13 +8,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tcsnb.errors import UserError, suggest
+from tcsnb.store.models import SHIPPED
 from tcsnb.store.progress import ProgressLines
 from tcsnb.store.run import DEFAULT_OUT
 
 if TYPE_CHECKING:
     from tcsnb.data.sources import DataStatus
     from tcsnb.evaluation.mctaco import Score
+    from tcsnb.mining.pipeline import MiningSummary
     from tcsnb.models.answerer import Answer
+    from tcsnb.prediction import Prediction
     from tcsnb.runs.driver import PlanResult
 
 
@@ -45,7 +48,7 @@ def run(
         plan,
         profile,
         set or {},
-        only=_listed(only),
+        only=_flattened([only]),
         out=Path(out),
         jobs=jobs,
         dry_run=dry_run,
@@ -78,6 +81,59 @@ def lab(folder: str | Path = ".") -> None:
 
     copy_bundle(Path(folder))
     open_lab(Path(folder))
+
+
+def predict(
+    *texts: str | Sequence[str],
+    input: str | Path | None = None,
+    model: str | Path = SHIPPED,
+    auxiliary: bool = False,
+    device: str = "auto",
+) -> list[Prediction]:
+    """How long each sentence's event takes, how often it happens, and when.
+
+    Asterisks mark the event; unmarked, the main verb is taken. `input` is a file with a sentence a
+    line. `auxiliary` adds upper bound and hierarchy.
+    """
+    from tcsnb.data.events import read_sentences
+    from tcsnb.prediction import Prediction, find_events
+    from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS
+
+    given = {f"Sentence {n}": text for n, text in enumerate(_flattened(texts), 1)}
+    if input is not None:
+        given |= {f"{input}, line {n}": text for n, text in read_sentences(Path(input)).items()}
+    if not given:
+        raise UserError('Give a sentence, such as "I *took* a walk", or a file with --input.')
+    events = find_events(given)  # before the slow imports: fail quickly
+
+    from tcsnb.models.hardware import choose_hardware
+    from tcsnb.models.tacolm import TemporalModel
+
+    hardware = choose_hardware(device)
+    dimensions = tuple(DIMENSIONS) if auxiliary else MAIN_DIMENSIONS
+    found = TemporalModel.load(model).predict(events, hardware, dimensions, _progress())
+    return [
+        Prediction(text, event.word, distributions)
+        for text, event, distributions in zip(given.values(), events, found, strict=True)
+    ]
+
+
+def extract(
+    *files: str | Path | Sequence[str | Path], output: str | Path, quota: int | None = None
+) -> MiningSummary:
+    """Mine tuples from files, folders, globs or URLs into Parquet or JSON Lines.
+
+    `quota` keeps the first so many tuples of each label.
+    """
+    from tcsnb.mining.pipeline import mine
+
+    progress = _progress()
+    return mine(
+        _flattened(files),
+        Path(output),
+        quota=quota,
+        progress=lambda totals: progress("documents read", totals.documents, 0),
+    )
 
 
 def answer(file: str | Path, model: str | Path, *, device: str = "auto") -> list[Answer]:
@@ -118,9 +174,10 @@ def data(*names: str) -> list[DataStatus]:
     return [status(DATA_SETS[name]) for name in names or DATA_SETS]
 
 
-def _listed(one_or_many: Any) -> list[str]:
-    items = [one_or_many] if isinstance(one_or_many, str | Path) else one_or_many
-    return [str(item) for item in items]
+def _flattened(arguments: Sequence[Any]) -> list[str]:
+    """Each argument may be one item or a list of them."""
+    lists = ([each] if isinstance(each, str | Path) else each for each in arguments)
+    return [str(item) for items in lists for item in items]
 
 
 def _progress() -> ProgressLines:

@@ -1,32 +1,74 @@
 """The notebooks and plans that come with tcsnb, and the checks of their inputs."""
 
-from functools import partial
+import os
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from tcsnb.data import sources
-from tcsnb.data.catalog import SAMPLE_NAMES, checksums
+from tcsnb.data.catalog import BENCHMARKS, EVERYDAY, INTRINSIC_SETS, SAMPLE_NAMES, checksums
+from tcsnb.data.corpus import SAMPLE, SAMPLE_FILE, open_corpus
+from tcsnb.data.intrinsic import read_labelled_events
 from tcsnb.data.mctaco import read_candidates
+from tcsnb.errors import UserError, suggest
 from tcsnb.runs.project import Input, Project, local_input
-from tcsnb.store.digest import digest_path
+from tcsnb.store.digest import digest_of, digest_path
 from tcsnb.store.models import find_model
 
 # Raise a stage's number when a change in the library alters its results: its runs are then redone.
-RECIPES = {"finetuning": 1}
+RECIPES = {"extraction": 1, "pretraining": 1, "finetuning": 1, "intrinsic": 1}
 
 # A wheel carries the two folders inside the package; a checkout has them beside it.
 _PACKAGE = Path(__file__).parent
 ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 
 
+def _public(name: str, files: Sequence[str]) -> Input:
+    identity = digest_of([checksums()[file] for file in files])
+    missing = [file for file in files if not sources.find(file)]
+    return Input(name, identity, name, missing, lambda: [sources.fetch(file) for file in files])
+
+
 def _check_questions(value: str, base: Path) -> Input:
     if file := sources.public_file(value):
-        missing = [] if sources.find(file) else [file]
-        return Input(value, checksums()[file], value, missing, partial(sources.fetch, file))
+        return replace(_public(value, [file]), identity=checksums()[file])
     if value in SAMPLE_NAMES:
         return Input(value, digest_path(SAMPLE_NAMES[value]), value)
-    path = sources.locate(base / Path(value).expanduser())
-    read_candidates(path)
+    read_candidates(base / Path(value).expanduser())
     return local_input(value, base)
+
+
+def _check_benchmark(value: str, base: Path) -> Input:
+    if value not in BENCHMARKS:
+        raise UserError(f"no evaluation set {value!r}.{suggest(value, BENCHMARKS)}")
+    return _public(value, BENCHMARKS[value])
+
+
+def _check_events(value: str, base: Path) -> Input:
+    if value in INTRINSIC_SETS:
+        return _check_benchmark(value, base)
+    if value == "everyday":
+        return Input(value, digest_path(EVERYDAY), value)
+    found = local_input(value, base)
+    read_labelled_events(Path(found.value))
+    return found
+
+
+def _check_corpus(value: str, base: Path) -> Input:
+    if not value:
+        raise UserError("name your text, as in --set extract.corpus=FOLDER.")
+    if value == SAMPLE:
+        return Input(value, digest_path(SAMPLE_FILE), value)
+    if "://" in value:  # streamed, so known by its address alone
+        return Input(value, value, value, [f"{value} (streamed)"], lambda: open_corpus([value]))
+    path = (base / Path(value).expanduser()).absolute()
+    files = sorted({file.path for file in open_corpus([str(path)]).files})
+    local = [Path(file) for file in files] if all(map(os.path.isfile, files)) else [path]
+    return Input(str(path), digest_of([*map(digest_path, local)]), path.resolve().name)
+
+
+def _check_tuples(value: str, base: Path) -> Input:
+    return _check_corpus(value, base) if value == SAMPLE else local_input(value, base)
 
 
 def _check_model(value: str, base: Path) -> Input:
@@ -40,5 +82,13 @@ PROJECT = Project(
     notebooks=ROOT / "notebooks",
     plans=ROOT / "papermill_runs",
     recipes=RECIPES,
-    checks={"File": local_input, "Model": _check_model, "Questions": _check_questions},
+    checks={
+        "Benchmark": _check_benchmark,
+        "Corpus": _check_corpus,
+        "Events": _check_events,
+        "Tuples": _check_tuples,
+        "File": local_input,
+        "Model": _check_model,
+        "Questions": _check_questions,
+    },
 )

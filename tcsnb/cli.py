@@ -13,6 +13,7 @@ from rich.table import Table
 
 from tcsnb import __version__, api
 from tcsnb.errors import UserError
+from tcsnb.store.models import SHIPPED
 from tcsnb.store.run import DEFAULT_OUT
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -109,6 +110,62 @@ def report(
 def lab(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path()) -> None:
     """Copy the notebooks and plans to DIR, overwriting nothing, and open JupyterLab."""
     api.lab(folder)
+
+
+@app.command()
+def predict(
+    texts: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[TEXT]...", help="Asterisks mark the event: 'I *took* a walk'."),
+    ] = None,
+    file: Annotated[
+        Path | None, typer.Option("--input", metavar="FILE", help="One sentence a line.")
+    ] = None,
+    model: Annotated[str, typer.Option(help="A run, a folder or a hub name.")] = SHIPPED,
+    as_json: Json = False,
+    auxiliary: Annotated[
+        bool, typer.Option("--auxiliary", help="Add upper bound and hierarchy.")
+    ] = False,
+    least_distance: Annotated[
+        bool,
+        typer.Option("--least-distance", help="Name the label of least expected distance."),
+    ] = False,
+    device: Device = "auto",
+) -> None:
+    """Say how long an event takes, how often it happens, and when."""
+    from tcsnb.prediction import terminal_view
+
+    console = Console(markup=False, emoji=False)
+    found = api.predict(texts or [], input=file, model=model, auxiliary=auxiliary, device=device)
+    for prediction in found:
+        if as_json:
+            print(json.dumps(prediction.as_dict()))
+        else:
+            console.print(terminal_view(prediction, "least_distance" if least_distance else "top"))
+            console.print()
+
+
+@app.command()
+def extract(
+    files: Annotated[
+        list[str], typer.Argument(metavar="FILE...", help="Files, folders, globs or URLs.")
+    ],
+    output: Annotated[Path, typer.Option(metavar="FILE", help="A .parquet or .jsonl file.")],
+    quota: Annotated[
+        int | None, typer.Option(metavar="N", help="Tuples to keep of each label.")
+    ] = None,
+) -> None:
+    """Mine (event, dimension, value) tuples from text."""
+    summary = api.extract(files, output=output, quota=quota)
+    rows = [(name, f"{sum(counts.values()):,}") for name, counts in summary.counts.items()]
+    _print_table(("Dimension", "Tuples"), rows, numbers=True)
+    print(f"{summary.tuples:,} tuples from {summary.sentences:,} sentences are in {output}.")
+    if summary.duplicates:
+        print(f"Duplicates dropped: {summary.duplicates:,}.")
+    if summary.too_long:
+        print(f"Sentences skipped as too long: {summary.too_long:,}.", file=sys.stderr)
+    if summary.skipped_files:
+        print(f"Files not read: {', '.join(summary.skipped_files)}.", file=sys.stderr)
 
 
 @app.command()

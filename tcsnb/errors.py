@@ -1,11 +1,21 @@
 """The one exception that users are meant to see."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
 class UserError(Exception):
     """A mistake that the user can put right. The message names the place and the cause."""
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put `place` before the message of a mistake found inside the block."""
+    try:
+        yield
+    except UserError as error:
+        raise UserError(f"{place}: {error}") from None
 
 
 def suggest(wrong: str, known: Iterable[str]) -> str:

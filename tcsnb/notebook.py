@@ -9,9 +9,12 @@ from importlib import metadata
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from tcsnb import __version__
-from tcsnb.store.run import Run
+from tcsnb.store.run import Run, inherited_caveats
 
 __all__ = [
+    "Benchmark",
+    "Corpus",
+    "Events",
     "File",
     "Fraction",
     "Model",
@@ -21,13 +24,19 @@ __all__ = [
     "PositiveInt",
     "Questions",
     "Run",
+    "Tuples",
+    "inherited_caveats",
     "versions",
 ]
 
+Benchmark = str  # realnews, udst, timebank, hieve or mctaco
+Corpus = str  # "sample", or a file, folder, glob or URL of text
+Events = str  # realnews, udst, everyday, or a file of marked sentence, dimension and value
 File = str  # a file or a folder that must exist
 Fraction = float  # from 0 to 1
 Model = str  # a hub name, a folder, or a finished run
 Questions = str  # a data name such as "mctaco/dev", or a labelled file in MC-TACO's format
+Tuples = str  # "sample", a tuple file, or the run that made one
 
 
 def versions(*packages: str) -> str:

@@ -91,6 +91,16 @@ PUBLIC_NAMES = {
     "durationqa/dev": "durationqa/dev.tsv",
     "durationqa/test": "durationqa/test.tsv",
 }
+# The files of each evaluation set, by the name under which it is scored or kept out of training.
+BENCHMARKS = {
+    "realnews": ("tacolm/intrinsic/model.realnews.txt", "tacolm/intrinsic/bert.realnews.txt"),
+    "udst": ("tacolm/intrinsic/model.udstmp.txt", "tacolm/intrinsic/bert.udstmp.txt"),
+    "timebank": ("tacolm/timebank/train.formatted.txt", "tacolm/timebank/test.formatted.txt"),
+    "hieve": ("tacolm/hieve/test.formatted.txt",),
+    "mctaco": (PUBLIC_NAMES["mctaco/dev"], PUBLIC_NAMES["mctaco/test"]),
+}
+INTRINSIC_SETS = ("realnews", "udst")
+EVERYDAY = Path(__file__).parent / "sample" / "everyday.tsv"
 SAMPLE_NAMES = {
     "sample/dev": Path(__file__).parent / "sample" / "questions_dev.tsv",
     "sample/test": Path(__file__).parent / "sample" / "questions_test.tsv",

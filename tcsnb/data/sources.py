@@ -83,4 +83,4 @@ def cache_folder() -> Path:
 
 def sample_caveats(*sources: str | Path) -> list[str]:
     """What a result has to say about itself if any of its data is the sample."""
-    return [SAMPLE_CAVEAT] if any(str(source) in SAMPLE_NAMES for source in sources) else []
+    return [SAMPLE_CAVEAT] if {"sample", *SAMPLE_NAMES} & set(map(str, sources)) else []

@@ -16,8 +16,11 @@ def is_packable(config: Any) -> bool:
     return config.model_type in ("bert", *ROBERTA_FAMILY) and not config.is_decoder
 
 
-def read_states(encoder: Any, batch: PackedBatch) -> Tensor:
-    """The final states at `batch.read`, as (read, hidden). `encoder` is a stock base model."""
+def read_states(encoder: Any, batch: PackedBatch, frozen_layers: int = 0) -> Tensor:
+    """The final states at `batch.read`, as (read, hidden). `encoder` is a stock base model.
+
+    On the packed path, no gradient goes back into the lowest `frozen_layers` or below them.
+    """
     config = encoder.config
     if not is_packable(config):
         padded = encoder(**padded_inputs(config, batch)).last_hidden_state
@@ -32,7 +35,10 @@ def read_states(encoder: Any, batch: PackedBatch) -> Tensor:
     everywhere = HeadLayout(batch.grid, config.num_attention_heads)
     where_read = HeadLayout(batch.read_grid, config.num_attention_heads)
     *lower, last = encoder.encoder.layer
-    for layer in lower:
+    with torch.no_grad():
+        for layer in lower[:frozen_layers]:
+            hidden = _run_layer(layer, hidden, everywhere, hidden, everywhere)
+    for layer in lower[frozen_layers:]:
         hidden = _run_layer(layer, hidden, everywhere, hidden, everywhere)
     return _run_layer(last, hidden.index_select(0, batch.read), where_read, hidden, everywhere)
 

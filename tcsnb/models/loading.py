@@ -1,5 +1,6 @@
 """Opening and saving models: a hub name, a folder, or a finished run."""
 
+import pickle
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,25 +12,39 @@ import transformers
 from safetensors import SafetensorError
 
 from tcsnb.errors import UserError
-from tcsnb.store.atomic import atomic
+from tcsnb.store.atomic import atomic, read_json
 from tcsnb.store.models import find_model
+
+AUTHORS_BASE = "google-bert/bert-base-uncased"
 
 
 def load_tokenizer(name: str | Path) -> Any:
     with _loading(name):
-        return transformers.AutoTokenizer.from_pretrained(find_model(name), trust_remote_code=False)
+        source = find_model(name)
+        if base := _adapter_base(source):
+            return load_tokenizer(base)
+        if _is_authors_checkpoint(source):
+            has_own = Path(source, "vocab.txt").exists()
+            return transformers.BertTokenizer.from_pretrained(source if has_own else AUTHORS_BASE)
+        return transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
 
 
 def load_model(kind: Any, name: str | Path, **overrides: Any) -> tuple[Any, set[str]]:
     """The model in float32, and the names of the weights that its files did not give."""
     with _loading(name):
+        source: Path | str | None = find_model(name)
+        if unusual := _read_other_layouts(source):
+            config, weights = unusual
+            config.update(overrides)
+            source, overrides = None, {"config": config, "state_dict": weights}
+            kind = kind._model_mapping[type(config)]
         model, report = kind.from_pretrained(
-            find_model(name),
+            source,
             dtype=torch.float32,
             output_loading_info=True,
             ignore_mismatched_sizes=True,
-            trust_remote_code=False,
             **overrides,
+            **({} if unusual else {"trust_remote_code": False}),
         )
     return model, {*report["missing_keys"], *(entry[0] for entry in report["mismatched_keys"])}
 
@@ -41,13 +56,12 @@ def save_model(model: Any, tokenizer: Any, folder: Path) -> None:
         tokenizer.save_pretrained(scratch)
 
 
-def hub_revision(model: Any) -> str | None:
-    """The hub commit that the model was loaded from; None for a folder."""
-    if Path(model.name_or_path).exists():
-        return None
-    config = transformers.utils.cached_file(
-        model.name_or_path, "config.json", local_files_only=True
-    )
+def hub_revision(name: str | Path) -> str | None:
+    """The hub commit of a loaded model, or of an adapter's base; None for a folder."""
+    source = find_model(name)
+    if isinstance(source, Path):
+        return hub_revision(base) if (base := _adapter_base(source)) else None
+    config = transformers.utils.cached_file(source, "config.json", local_files_only=True)
     return Path(config).parent.name
 
 
@@ -58,12 +72,41 @@ def longest_input(model: Any) -> int:
     return positions - (getattr(embeddings, "padding_idx", -1) + 1)
 
 
+def _read_other_layouts(source: Any) -> tuple[Any, dict[str, torch.Tensor]] | None:
+    """The config and weights of an adapter, or of a checkpoint from TacoLM's authors."""
+    if base := _adapter_base(source):
+        from tcsnb.models.adapters import merge_adapter  # peft takes seconds to import
+
+        merged = merge_adapter(load_model(transformers.AutoModelForMaskedLM, base)[0], source)
+        return merged.config, merged.state_dict()
+    if _is_authors_checkpoint(source):
+        config = transformers.BertConfig(**read_json(source / "bert_config.json"))
+        config.temporal_layout = "tacolm"
+        weights = torch.load(source / "pytorch_model.bin", map_location="cpu", weights_only=True)
+        return config, weights
+    return None
+
+
+def _adapter_base(source: Path | str) -> str | None:
+    if isinstance(source, Path) and (source / "adapter_config.json").exists():
+        return read_json(source / "adapter_config.json")["base_model_name_or_path"]
+    return None
+
+
+def _is_authors_checkpoint(source: Path | str) -> bool:
+    return (
+        isinstance(source, Path)
+        and (source / "bert_config.json").exists()
+        and not (source / "config.json").exists()
+    )
+
+
 @contextmanager
 def _loading(name: str | Path) -> Iterator[None]:
     try:
         with _quiet():
             yield
-    except (OSError, ValueError, SafetensorError) as error:
+    except (OSError, ValueError, SafetensorError, pickle.UnpicklingError) as error:
         cause = re.split(r"\n|(?<=\.) ", str(error).strip())[0]
         raise UserError(f"The model {str(name)!r} could not be loaded: {cause}") from None
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tcsnb.errors import UserError
+from tcsnb.errors import UserError, located
 from tcsnb.runs.execution import Outcome, execute
 from tcsnb.runs.graph import plan_runs, with_upstream
-from tcsnb.runs.plan import load_plan, located, require_step
+from tcsnb.runs.plan import load_plan, require_step
 from tcsnb.runs.project import Project
 from tcsnb.runs.report import export_results, write_report
 from tcsnb.runs.schedule import reasons_to_run, remember

@@ -10,9 +10,9 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from tcsnb.errors import UserError
+from tcsnb.errors import UserError, located
 from tcsnb.runs.notebooks import Parameter
-from tcsnb.runs.plan import NEUTRAL, RUN_DIR, Plan, Reference, Step, located, require_step
+from tcsnb.runs.plan import NEUTRAL, RUN_DIR, Plan, Reference, Step, require_step
 from tcsnb.runs.project import Input, Project, local_input
 from tcsnb.store.digest import digest_of
 

@@ -1,14 +1,13 @@
 """A plan with everything applied: the plans that it extends, its profile, and overrides."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from tcsnb.errors import UserError, suggest
+from tcsnb.errors import UserError, located, suggest
 from tcsnb.runs.notebooks import Notebook, Parameter, read_notebook
 from tcsnb.runs.project import Project
 from tcsnb.runs.schema import Changes, Column, PlanFile, read_plan_file
@@ -89,15 +88,6 @@ def load_plan(
     for target, value in overrides.items():
         _override(plan, target, value)
     return plan
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    """Put `place` before the message of a mistake found inside the block."""
-    try:
-        yield
-    except UserError as error:
-        raise UserError(f"{place}: {error}") from None
 
 
 def _read_chain(source: str | Path, project: Project) -> list[PlanFile]:

@@ -6,11 +6,15 @@ from pathlib import Path
 from tcsnb.errors import UserError
 from tcsnb.store.run import LOG, MANIFEST, MODEL
 
+SHIPPED = "shipped"
+_SHIPPED_FOLDER = Path(__file__).parents[1] / "shipped"
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 
 
 def find_model(name: str | Path, base: Path = Path()) -> Path | str:
     """The folder of a model or of a finished run's model; else the hub name, unchanged."""
+    if name == SHIPPED:
+        return _SHIPPED_FOLDER
     path = base / Path(name).expanduser()
     if not str(name) or not path.is_dir():
         if not path.exists() and _HUB_NAME.fullmatch(str(name)):

@@ -1,7 +1,9 @@
 """A run's folder, as the notebook that fills it sees it."""
 
+import json
 import tempfile
 import time
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,7 +29,7 @@ PREDICTIONS = "predictions.txt"
 PROGRESS = "progress.txt"
 TABLES = "tables"
 EPOCHS = "epochs"
-RESUMED_FROM = (CHECKPOINT, EPOCHS)  # all else is cleared when an unfinished run starts again
+RESUMED_FROM = (CHECKPOINT, EPOCHS, MODEL)  # all else goes when an unfinished run starts again
 
 
 class Run:
@@ -58,6 +60,13 @@ class Run:
     def save_text(self, name: str, text: str) -> None:
         write_text(self.folder / name, text)
 
+    def save_predictions(self, rows: Iterable[dict[str, Any]]) -> None:
+        self.save_text("predictions.jsonl", "".join(f"{json.dumps(row)}\n" for row in rows))
+
+    def model_after(self, epoch: int, epochs: int) -> Path:
+        """Where an epoch's model goes. The last epoch's is the run's model."""
+        return self.model if epoch == epochs else self.folder / EPOCHS / str(epoch)
+
     def save_table(self, name: str, table: "DataFrame") -> None:
         """Keep a small table for the report. Its index is left out."""
         write_text(
@@ -73,3 +82,11 @@ class Run:
     def _update(self, name: str, entries: dict[str, Any]) -> None:
         path = self.folder / name
         write_json(path, (read_json(path) if path.exists() else {}) | entries)
+
+
+def inherited_caveats(*sources: str | None) -> list[str]:
+    """The caveats of those `sources` that are runs. They hold for what is made from them too."""
+    folders = [Path(source) for source in sources if source]
+    files = [(folder.parent if folder.name == MODEL else folder) / METRICS for folder in folders]
+    caveats = (read_json(file).get("caveats", []) for file in files if file.is_file())
+    return list(dict.fromkeys(caveat for listed in caveats for caveat in listed))

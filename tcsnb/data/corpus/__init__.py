@@ -13,10 +13,10 @@ from tcsnb.data.corpus.text import Document, cut_into_pieces, read_sgml, read_te
 from tcsnb.data.srl import Sentence
 from tcsnb.errors import UserError
 
-__all__ = ["SAMPLE", "Corpus", "Document", "open_corpus"]
+__all__ = ["SAMPLE", "SAMPLE_FILE", "Corpus", "Document", "open_corpus"]
 
 SAMPLE = "sample"
-_SAMPLE_FILE = Path(__file__).parents[1] / "sample" / "corpus.marked"
+SAMPLE_FILE = Path(__file__).parents[1] / "sample" / "corpus.marked"
 
 _JSON = (".jsonl", ".ndjson", ".json")
 _TABLES = (".csv", ".tsv")
@@ -49,7 +49,7 @@ def open_corpus(sources: Sequence[str]) -> Corpus:
         raise UserError(f'Name at least one file, folder or URL, or "{SAMPLE}".')
     corpus = Corpus([], [])
     for source in names:
-        found = find_files(str(_SAMPLE_FILE) if source == SAMPLE else source)
+        found = find_files(str(SAMPLE_FILE) if source == SAMPLE else source)
         corpus.files.extend(filter(_is_readable, found))
         corpus.skipped.extend(str(file) for file in found if not _is_readable(file))
         if not any(map(_is_readable, found)):
@@ -104,3 +104,16 @@ def _reporting(file: CorpusFile, sentences: Iterable[Sentence]) -> Iterator[Sent
         yield from sentences
     except srl.LineError as error:
         raise file.error(*error.args) from error
+
+
+def describe_corpus(sources: Sequence[str], max_documents: int | None = None) -> str:
+    """How a result names its corpus, without this machine's paths."""
+    names = [
+        "the model-written sample"
+        if source == SAMPLE
+        else source
+        if "://" in source
+        else Path(source).name
+        for source in sources
+    ]
+    return ", ".join(names) + (f" (at most {max_documents:,} documents)" if max_documents else "")

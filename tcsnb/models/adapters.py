@@ -1,0 +1,47 @@
+"""LoRA adapters over a masked language model, in peft's own format."""
+
+from pathlib import Path
+from typing import Any
+
+import peft
+
+from tcsnb.errors import UserError
+from tcsnb.store.atomic import atomic, read_json, write_json
+
+FORMAT_VERSION = 1
+_NOTES = "tcsnb.json"  # what a whole model keeps in its config
+
+
+def attach_adapter(model: Any, rank: int, first_layer: int, tokens: list[int]) -> Any:
+    """Change `model` in place: only the adapter and the embeddings of `tokens` will learn."""
+    layers = "|".join(map(str, range(first_layer, model.config.num_hidden_layers)))
+    config = peft.LoraConfig(
+        r=rank,
+        lora_alpha=2 * rank,
+        target_modules=rf".*(layer\.({layers})\..*(query|key|value|dense)|transform\.dense)",
+        trainable_token_indices=tokens,
+    )
+    adapted = peft.get_peft_model(model, config)
+    for module in model.modules():
+        if isinstance(module, peft.tuners.lora.LoraLayer):
+            module.cast_input_dtype_enabled = False  # autocast would only cast it back
+    return adapted
+
+
+def save_adapter(adapted: Any, base: str, folder: Path) -> None:
+    adapted.active_peft_config.base_model_name_or_path = base
+    with atomic(folder) as scratch:
+        adapted.save_pretrained(scratch, save_embedding_layers=False)
+        (scratch / "README.md").unlink(missing_ok=True)  # peft's empty template
+        layout = getattr(adapted.get_base_model().config, "temporal_layout", "prompts")
+        write_json(scratch / _NOTES, {"format_version": FORMAT_VERSION, "temporal_layout": layout})
+
+
+def merge_adapter(model: Any, folder: Path) -> Any:
+    """`model` with the adapter in its weights, which is as fast as the plain model."""
+    notes = read_json(folder / _NOTES) if (folder / _NOTES).exists() else {}
+    if notes.get("format_version", 1) > FORMAT_VERSION:
+        raise UserError(f"{folder} was saved by a newer tcsnb. Upgrade to load it.")
+    merged = peft.PeftModel.from_pretrained(model, folder).merge_and_unload()
+    merged.config.temporal_layout = notes.get("temporal_layout", "prompts")
+    return merged.requires_grad_(True)

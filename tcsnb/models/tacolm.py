@@ -1,0 +1,104 @@
+"""A masked language model, asked how long events take, how often they happen, and when."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+from transformers import AutoModelForMaskedLM
+
+from tcsnb.data.events import Event
+from tcsnb.data.intrinsic import LabelledEvent
+from tcsnb.errors import UserError
+from tcsnb.models.batch import PackedBatch, Tokens
+from tcsnb.models.encoder import read_states
+from tcsnb.models.hardware import Hardware
+from tcsnb.models.inference import infer
+from tcsnb.models.loading import load_model, load_tokenizer, save_model
+from tcsnb.models.sequences import Vocabulary
+from tcsnb.store.progress import Progress, no_progress
+from tcsnb.temporal.dimensions import MAIN_DIMENSIONS
+from tcsnb.temporal.distributions import Distribution
+
+
+@dataclass
+class TemporalModel:
+    model: Any
+    vocabulary: Vocabulary
+
+    @classmethod
+    def load(cls, name: str | Path) -> "TemporalModel":
+        model, missing = load_model(AutoModelForMaskedLM, name)
+        if missing or model.config.model_type != "bert":
+            raise UserError(
+                f"The model {str(name)!r} is not a BERT with a masked-word head. Give `shipped`, "
+                "a run of 03_tacolm_pretraining, or google-bert/bert-base-uncased."
+            )
+        return cls(model, Vocabulary(load_tokenizer(name)))
+
+    @property
+    def layout(self) -> str:
+        """`tacolm` if it was trained with value tokens; else it is asked with `prompts`."""
+        return getattr(self.model.config, "temporal_layout", "prompts")
+
+    def query(self, event: Event, dimension: str) -> Tokens:
+        if self.layout == "prompts":
+            return self.vocabulary.prompt(event, dimension)
+        sequence = self.vocabulary.sequence(event, dimension)
+        return sequence.tokens([sequence.value])
+
+    def predict(
+        self,
+        events: Sequence[Event],
+        hardware: Hardware,
+        dimensions: Sequence[str] = MAIN_DIMENSIONS,
+        progress: Progress = no_progress,
+    ) -> list[dict[str, Distribution]]:
+        """Each event's distribution in each dimension."""
+        asked = [(self.query(event, name), name) for event in events for name in dimensions]
+        answers = iter(self._answer(asked, hardware, progress))
+        return [{name: next(answers) for name in dimensions} for _ in events]
+
+    def predict_labelled(
+        self, items: Sequence[LabelledEvent], hardware: Hardware, progress: Progress = no_progress
+    ) -> list[Distribution]:
+        """Each item's distribution in its own dimension."""
+        queries = [
+            self.vocabulary.from_pieces(item.pieces[self.layout])
+            if item.pieces
+            else self.query(item.event, item.dimension)
+            for item in items
+        ]
+        dimensions = [item.dimension for item in items]
+        return self._answer(list(zip(queries, dimensions, strict=True)), hardware, progress)
+
+    def save(self, folder: Path) -> None:
+        save_model(self.model, self.vocabulary.tokenizer, folder)
+
+    def _answer(
+        self, asked: list[tuple[Tokens, str]], hardware: Hardware, progress: Progress
+    ) -> list[Distribution]:
+        labels = self.vocabulary.words if self.layout == "prompts" else self.vocabulary.values
+        candidates = sorted({token for tokens in labels.values() for token in tokens})
+        columns = {name: np.searchsorted(candidates, tokens) for name, tokens in labels.items()}
+        head = self.model.cls.predictions
+        weight = head.decoder.weight.detach()[candidates].to(hardware.device)
+        bias = head.bias.detach()[candidates].to(hardware.device)
+
+        def label_logits(model: Any, batch: PackedBatch) -> Tensor:
+            states = head.transform(read_states(model.base_model, batch)).float()
+            with torch.autocast(hardware.device.type, enabled=False):  # bf16 would tie close labels
+                return functional.linear(states, weight, bias)
+
+        # The four typical times share a query, which is run once.
+        distinct = {tuple(query.ids): query for query, _ in asked}
+        rows = infer(self.model, label_logits, list(distinct.values()), hardware, progress)
+        logits = dict(zip(distinct, rows, strict=True))
+        return [
+            Distribution.from_logits(name, logits[tuple(query.ids)][columns[name]])
+            for query, name in asked
+        ]

@@ -1,0 +1,115 @@
+"""TacoLM's objective (sections 3.4 to 3.6 of the paper), and the naive baseline's."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from tcsnb.data.events import Event
+from tcsnb.data.splits import label_weights
+from tcsnb.data.tuples import TemporalTuple
+from tcsnb.errors import UserError
+from tcsnb.models.batch import Tokens
+from tcsnb.models.sequences import MAX_LENGTH, window
+from tcsnb.models.tacolm import TemporalModel
+from tcsnb.temporal.dimensions import DIMENSIONS
+from tcsnb.temporal.targets import TargetRule, soft_targets
+from tcsnb.training.recovery import FIRST_WORD, Masked, Recovery, Target, choose_some, corrupt
+
+
+@dataclass(frozen=True)
+class Masking:
+    """Each example hides its value, or its dimension, or else some of its event's words."""
+
+    value_share: float = 0.6
+    dimension_share: float = 0.1
+    event_rate: float = 0.15  # 0.6 is the paper's AM
+    neighbours: bool = False  # MS
+    targets: TargetRule = "release"  # "hard" drops SL
+    weighted: bool = True  # ADJ
+
+    def __post_init__(self) -> None:
+        if self.value_share + self.dimension_share > 1 + 1e-9:
+            raise UserError("value_share and dimension_share add up to more than 1.")
+
+
+class TacoObjective(Recovery):
+    def __init__(
+        self, learner: TemporalModel, tuples: pd.DataFrame, masking: Masking, frozen_layers: int = 0
+    ) -> None:
+        if tuples.empty:
+            raise UserError("No tuples are left to train on.")
+        super().__init__(learner.model, len(tuples), frozen_layers)
+        self._vocabulary, self._masking = learner.vocabulary, masking
+        self._rows = [TemporalTuple(*row) for row in tuples.itertuples(index=False)]
+        self._weights = label_weights(tuples) if masking.weighted else {}
+        self._soft = {
+            name: soft_targets(each, masking.targets) for name, each in DIMENSIONS.items()
+        }
+        self._any_word = range(FIRST_WORD, len(learner.vocabulary.tokenizer))
+
+    def mask(self, index: int, random: np.random.Generator) -> Masked:
+        row, masking, vocabulary = self._rows[index], self._masking, self._vocabulary
+        event = Event(row.event, row.verb_start, row.verb_start + len(row.verb))
+        neighbours = (row.previous, row.next) if masking.neighbours else None
+        sequence = vocabulary.sequence(event, row.dimension, row.value, row.phrase, neighbours)
+        ids, values = sequence.ids, vocabulary.values[row.dimension]
+        mode = random.random()
+        if mode < masking.value_share:
+            read = [sequence.value]
+            soft = self._soft[row.dimension][values.index(ids[sequence.value])]
+            targets = [Target(values, soft, is_value=True)]
+            ids[sequence.value] = corrupt(ids[sequence.value], vocabulary.mask, values, random)
+        elif mode < masking.value_share + masking.dimension_share:
+            read, targets = [sequence.dimension], [Target([ids[sequence.dimension]], [1])]
+            ids[sequence.dimension] = vocabulary.mask
+            ids[sequence.value] = corrupt(ids[sequence.value], vocabulary.mask, values, random)
+        else:
+            words = [position for position in sequence.event if ids[position] != vocabulary.verb]
+            read = choose_some(words or sequence.event, masking.event_rate, random)
+            targets = self._hide_words(ids, read, random)
+            for position in sequence.neighbours:  # they would give the event's words away
+                ids[position] = vocabulary.mask
+        weight = self._weights.get((row.dimension, row.value), 1.0)
+        return Masked(sequence.tokens(read), targets, weight)
+
+    def _hide_words(
+        self, ids: list[int], positions: list[int], random: np.random.Generator
+    ) -> list[Target]:
+        targets = [Target([ids[position]], [1]) for position in positions]
+        for position in positions:
+            ids[position] = corrupt(ids[position], self._vocabulary.mask, self._any_word, random)
+        return targets
+
+
+class NaiveObjective(TacoObjective):
+    """The whole sentence with its time word hidden, and soft targets over ordinary words."""
+
+    def mask(self, index: int, random: np.random.Generator) -> Masked:
+        row, vocabulary = self._rows[index], self._vocabulary
+        start, end, label = _find_keyword(row)
+        before, after = window(
+            vocabulary.encode(row.sentence[:start]),
+            vocabulary.encode(row.sentence[start:end])[:1] + vocabulary.encode(row.sentence[end:]),
+            MAX_LENGTH - 2,
+        )
+        ids = [vocabulary.cls, *before, *after, vocabulary.sep]
+        if label is not None and random.random() < self._masking.value_share:
+            read, words = [len(before) + 1], vocabulary.words[row.dimension]
+            targets = [Target(words, self._soft[row.dimension][label], is_value=True)]
+            ids[read[0]] = corrupt(ids[read[0]], vocabulary.mask, words, random)
+        else:
+            read = choose_some(range(1, max(2, len(ids) - 1)), self._masking.event_rate, random)
+            targets = self._hide_words(ids, read, random)
+        return Masked(Tokens(ids, [0] * len(ids), read), targets)
+
+
+def _find_keyword(row: TemporalTuple) -> tuple[int, int, int | None]:
+    """Where the argument names a label of its dimension, and which. "Annually" names none."""
+    offset = row.sentence.find(row.argument)
+    for index, label in enumerate(DIMENSIONS[row.dimension].labels if offset >= 0 else ()):
+        singular = re.sub("ies$", "y", label).removesuffix("s")
+        if found := re.search(rf"\b({label}s?|{singular})\b", row.argument, re.IGNORECASE):
+            return offset + found.start(), offset + found.end(), index
+    return 0, 0, None

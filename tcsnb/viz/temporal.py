@@ -1,0 +1,72 @@
+"""Figures of tuples, targets, distributions and distances."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from tcsnb.evaluation.intrinsic import Distances
+from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS
+from tcsnb.temporal.distributions import Distribution
+from tcsnb.viz.style import COLUMN, PAGE, new_figure
+
+_MARKERS = "osD^vP"
+
+
+def title_of(dimension: str) -> str:
+    return dimension.replace("_", " ").capitalize()
+
+
+def tuple_counts(counts: Mapping[str, Mapping[str, int]], source: str) -> Figure:
+    """The paper's Figure 4, beside the durations by unit."""
+    panels = {
+        "By dimension": {title_of(name): sum(values.values()) for name, values in counts.items()},
+        "Durations by unit": counts["duration"],
+    }
+    with new_figure(PAGE, 2.4) as figure:
+        for axes, (title, values) in zip(figure.subplots(1, 2), panels.items(), strict=True):
+            axes.bar_label(axes.barh([*values], [*values.values()]), fmt="{:,.0f}", padding=2)
+            axes.invert_yaxis()
+            axes.margins(x=0.2)
+            axes.locator_params(axis="x", nbins=4, integer=True)
+            axes.set(title=title, xlabel="Tuples")
+        figure.suptitle(f"Mined from {source}", fontsize=8, wrap=True)
+    return figure
+
+
+def distribution_lines(series: Mapping[str, Distribution], ylabel: str = "Probability") -> Figure:
+    """Distributions of one dimension, a line each."""
+    first = next(iter(series.values()))
+    with new_figure(1.5 * COLUMN, 2.4) as figure:
+        axes = figure.subplots()
+        lines = [
+            axes.plot(each.probabilities, marker=_MARKERS[index % len(_MARKERS)], markersize=3)[0]
+            for index, each in enumerate(series.values())
+        ]
+        axes.set_xticks(range(len(first.labels)), first.labels, rotation=35, ha="right")
+        axes.set(xlabel=title_of(first.dimension), ylabel=ylabel, ylim=(0, None))
+        axes.legend(lines, [*series])
+    return figure
+
+
+def distance_bars(
+    systems: Mapping[str, Distances], title: str, caveats: Sequence[str] = ()
+) -> Figure:
+    """Each system's mean distance by dimension, with its interval."""
+    names = [name for name in MAIN_DIMENSIONS if name in next(iter(systems.values())).means]
+    width = 0.8 / len(systems)
+    with new_figure(PAGE, 2.6) as figure:
+        axes = figure.subplots()
+        bars = []
+        for index, distances in enumerate(systems.values()):
+            means = np.array([distances.means[name] for name in names])
+            errors = abs(np.array([distances.intervals[name] for name in names]).T - means)
+            places = np.arange(len(names)) + (index + 0.5) * width - 0.4
+            style = {"linewidth": 0.8, "ecolor": "0.55"}
+            bars.append(axes.bar(places, means, width * 0.92, yerr=errors, error_kw=style))
+        ticks = [f"{title_of(name)}\n{len(DIMENSIONS[name].labels)} labels" for name in names]
+        axes.set_xticks(range(len(names)), ticks)
+        axes.set(ylabel="Mean distance (labels)", xlim=(-0.6, len(MAIN_DIMENSIONS) - 0.4))
+        axes.set_title(" ".join([f"{title}.", *caveats]), loc="left", fontsize=8, wrap=True)
+        figure.legend(bars, [*systems], loc="outside lower center", ncols=min(3, len(systems)))
+    return figure
