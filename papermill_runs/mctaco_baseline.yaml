@@ -15,6 +15,8 @@ steps:
       epochs: 3
       batch_size: 32
       learning_rate: 2e-5
+      bias_correction: false  # as in the BertAdam of MC-TACO's own script
+      adam_epsilon: 1e-6
       seed: 42
 
 columns:

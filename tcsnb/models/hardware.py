@@ -1,6 +1,7 @@
 """Which device a model runs on, and in what precision."""
 
 import ctypes
+import os
 import platform
 from dataclasses import dataclass
 
@@ -46,6 +47,9 @@ def choose_hardware(device: str = "auto", precision: str = "auto") -> Hardware:
 
 def keep_freed_memory() -> None:
     """Have glibc reuse large blocks; by default each step faults its tensors in page by page."""
+    # oneDNN keeps a kernel for each new batch shape; a thousand of them splinter the heap.
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "64")
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_MMAP_MAX, 0)

@@ -1,7 +1,7 @@
 """A plan with everything applied: the plans that it extends, its profile, and overrides."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
@@ -84,6 +84,9 @@ def load_plan(
         plan.columns = file.spec.columns or plan.columns
     if not plan.steps:
         raise UserError(f"{files[-1].path}: the plan has no steps.")
+    for other in {name for file in files for name in file.spec.profiles} - {plan.profile}:
+        steps = {name: replace(s, settings=dict(s.settings)) for name, s in plan.steps.items()}
+        _apply_profile(replace(plan, profile=other, steps=steps), files)  # only to check it
     _apply_profile(plan, files)
     for target, value in overrides.items():
         _override(plan, target, value)

@@ -31,7 +31,8 @@ class Recipe:
     warmup: float = 0.1  # share of all steps
     weight_decay: float = 0.01
     max_gradient_norm: float = 1.0
-    adam_epsilon: float = 1e-8
+    adam_epsilon: float = 1e-6
+    bias_correction: bool = False  # BERT's own Adam has none, nor has either release
     seed: int = 42
 
     def __post_init__(self) -> None:
@@ -131,6 +132,8 @@ class Stepper:
             weight_decay=recipe.weight_decay,
             fused=True,
         )
+        if not recipe.bias_correction:
+            _skip_bias_correction(optimizer, self._trained)
         self._schedule = get_linear_schedule_with_warmup(
             optimizer, int(recipe.warmup * steps), steps
         )
@@ -148,3 +151,13 @@ class Stepper:
         self._schedule.step()
         self._optimizer.zero_grad()
         return loss.detach()
+
+
+def _skip_bias_correction(optimizer: torch.optim.AdamW, weights: list[nn.Parameter]) -> None:
+    """Start Adam's count so high that its corrections are 1, which keeps the fused kernel."""
+    for weight in weights:
+        optimizer.state[weight] = {
+            "step": torch.tensor(1e5, device=weight.device),
+            "exp_avg": torch.zeros_like(weight),
+            "exp_avg_sq": torch.zeros_like(weight),
+        }
