@@ -1,3 +1,4 @@
+# pyproject.toml lists the same packages for pip; tests/test_packaging.py holds the two together.
 name: tcsnb
 channels:
   - conda-forge
@@ -5,40 +6,34 @@ channels:
 dependencies:
   - python=3.12
   - pip
-  - pytorch>=2.6
-  - transformers>=5.10
-  - accelerate>=1.10
-  - peft>=0.18
-  - safetensors>=0.5
-  - spacy>=3.8
   - spacy-model-en_core_web_sm
-  - numpy>=2
-  - pandas>=2.2
-  - pyarrow>=17
-  - scikit-learn>=1.5
-  - nltk>=3.9
-  - umap-learn>=0.5.7
-  - matplotlib-base>=3.9
-  - seaborn-base>=0.13
-  - ipywidgets>=8.1
+  - accelerate>=1.10
+  - aiohttp>=3.10
+  - filelock>=3.15
+  - fsspec>=2024.6
   - ipykernel>=6.29
+  - jinja2>=3.1
   - joblib>=1.4
   - jupyterlab>=4.2
+  - matplotlib-base>=3.9
+  - numpy>=2
+  - pandas>=2.2
   - papermill>=2.6
-  - nbconvert-core>=7.16
+  - peft>=0.18
   - pooch>=1.8
-  - fsspec>=2024.6
-  - aiohttp>=3.10
+  - pyarrow>=17
   - pydantic>=2.8
+  - pytorch>=2.6
   - pyyaml>=6
-  - typer>=0.15
   - rich>=13.9
-  - jinja2>=3.1
-  - filelock>=3.15
-  - psutil>=6
-  - submitit>=1.5
-  - pytest>=8
+  - seaborn-base>=0.13
+  - spacy>=3.8
+  - transformers>=5.10
+  - typer>=0.15
+  # For development
+  - hatchling>=1.25
   - hypothesis>=6.100
-  - ruff>=0.8
   - mypy>=1.13
-  - hatchling
+  - psutil>=6
+  - pytest>=8
+  - ruff>=0.8

@@ -1,7 +1,6 @@
 """From a user's sentences to their distributions, and a view of those for the terminal."""
 
 from collections.abc import Mapping
-from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,7 +35,7 @@ def find_events(texts: Mapping[str, str]) -> list[Event]:
     """The event of each text. The keys say where the texts are from, for messages."""
     events = []
     for place, text in texts.items():
-        with located(place) if len(texts) > 1 or "line" in place else nullcontext():
+        with located(place):
             events.append(parse_event(text, _main_verb))
     return events
 

@@ -39,9 +39,11 @@ def _guess_separator(lines: list[str], columns: int) -> str:
     if any("\t" in line.strip() for line in sample):
         return "\t"
 
-    def agreement(separator: str) -> int:
+    def agreement(separator: str) -> list[int]:
         widths = Counter(len(next(csv.reader([line], delimiter=separator))) for line in sample)
-        return max((n for width, n in widths.items() if width >= max(columns, 2)), default=0)
+        # Failing enough columns, two will do: the caller can then say which one is missing.
+        fewest = (max(columns, 2), 2)
+        return [max((n for w, n in widths.items() if w >= least), default=0) for least in fewest]
 
     return max(_SEPARATORS, key=agreement)
 

@@ -98,7 +98,8 @@ class Vocabulary:
         if neighbours is None:
             ids, start, around = [self.cls, *sentence, self.sep], 1, []
         else:
-            left, right = window(*map(self.encode, neighbours), room - len(sentence))  # type: ignore[call-arg]
+            left, right = map(self.encode, neighbours)
+            left, right = window(left, right, room - len(sentence))
             ids = [self.cls, *left, self.sep, *sentence, self.sep, *right, self.sep]
             start = len(left) + 2
             around = [*range(1, start - 1), *range(start + len(sentence) + 1, len(ids) - 1)]

@@ -41,7 +41,7 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=self._output,
             stderr=subprocess.STDOUT,
-            env=_environment() | limits,
+            env={**_environment(), **limits},
             start_new_session=True,  # Ctrl-C is the driver's to handle
         )
         assert self.process.stdin is not None
@@ -115,6 +115,9 @@ def execute(plan: str, pending: list[PlannedRun], jobs: int) -> dict[str, Outcom
                 if not console.is_terminal and time.monotonic() - last_line >= _LINE_SECONDS:
                     console.print(status)
                     last_line = time.monotonic()
+        except KeyboardInterrupt:
+            console.print("Interrupted. The same command goes on from the last checkpoint.")
+            raise
         finally:
             for worker in workers:
                 worker.end()

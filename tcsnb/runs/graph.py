@@ -117,8 +117,7 @@ class _Builder:
             if name not in NEUTRAL:
                 deciding[name] = identity
             if setting.overrides:
-                shown = value if isinstance(value, Reference) else run.shown[name]
-                run.overrides.append(f"{step.name}.{name}={shown}")
+                run.overrides.append(f"{step.name}.{name}={describe(run, name)}")
         inherited = [override for upstream in run.upstream for override in upstream.overrides]
         run.overrides = list(dict.fromkeys(inherited + run.overrides))
         recipe = self._project.recipes.get(step.notebook.stage or "")
@@ -180,7 +179,8 @@ class _Builder:
         return found.value, found.shown, found.identity
 
 
-def describe(run: PlannedRun, swept: str) -> str:
-    """The value of a swept parameter, for a name or a label."""
-    value = run.point[swept]
-    return str(value if isinstance(value, Reference) else run.shown[swept])
+def describe(run: PlannedRun, name: str) -> str:
+    """A parameter's value, for a name or a label."""
+    value = run.point.get(name, run.step.settings[name].values[0])
+    shown = value if isinstance(value, Reference) else run.shown[name]
+    return "+".join(map(str, shown)) if isinstance(shown, list) and shown else str(shown)

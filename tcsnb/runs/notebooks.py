@@ -2,10 +2,9 @@
 
 import ast
 import json
-import operator
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args, get_origin
 
@@ -133,7 +132,7 @@ def _read_type(node: ast.expr, kinds: Collection[str]) -> Any:
         case ast.Name(name):
             return str if name in kinds else _TYPES.get(name, _UNTYPED)
         case ast.BinOp(left, ast.BitOr(), right):
-            return reduce(operator.or_, (_read_type(side, kinds) for side in (left, right)))
+            return _read_type(left, kinds) | _read_type(right, kinds)
         case ast.Subscript(ast.Name("list"), item):
             return list[_read_type(item, kinds)]  # type: ignore[misc]
         case ast.Subscript(ast.Name("dict"), ast.Tuple([_, item])):

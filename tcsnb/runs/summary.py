@@ -101,7 +101,7 @@ def _numbers(rows: list[_Row], columns: list[Column]) -> list[list[object]]:
             figures = [
                 mean(values) if values else None,
                 stdev(values) if len(values) > 1 else None,
-                *(row.interval(column) or [None, None]),
+                *(row.interval(column) or (None, None)),
                 len(values),
                 row.published(column),
             ]

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from dataclasses import dataclass, field
+from typing import Any
 
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -28,7 +29,7 @@ class Table:
     header: list[str]
     rows: list[list[str]]
     notes: list[str] = field(default_factory=list)
-    data: list[list[object]] | None = None  # header and rows of the CSV, if it has fuller ones
+    data: list[list[Any]] | None = None  # header and rows of the CSV, if it has fuller ones
 
     def csv(self) -> str:
         text = io.StringIO()

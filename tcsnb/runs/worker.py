@@ -3,7 +3,6 @@
 import json
 import logging
 import os
-import shutil
 import sys
 import tempfile
 import threading
@@ -19,7 +18,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 
 from tcsnb.store import run as files
-from tcsnb.store.atomic import read_json, write_json
+from tcsnb.store.atomic import read_json, remove, write_json
 from tcsnb.store.manifest import source_commit, write_manifest
 
 LOCK = ".lock"
@@ -78,7 +77,7 @@ def do_run(job: dict[str, Any]) -> bool:
 def _clear(folder: Path, keep: set[str]) -> None:
     for path in folder.iterdir():
         if path.name not in keep:
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
+            remove(path)
 
 
 def _execute(job: dict[str, Any], folder: Path, log: TextIO) -> bool:

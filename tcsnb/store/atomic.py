@@ -17,13 +17,13 @@ def atomic(path: Path) -> Iterator[Path]:
     try:
         yield scratch
         if scratch.is_dir():
-            _remove(path)
+            remove(path)
         else:
             with scratch.open("rb+") as written:
                 os.fsync(written.fileno())
         scratch.replace(path)
     finally:
-        _remove(scratch)
+        remove(scratch)
 
 
 def write_text(path: Path, text: str) -> None:
@@ -39,7 +39,7 @@ def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
 
 
-def _remove(path: Path) -> None:
+def remove(path: Path) -> None:
     if path.is_dir():
         shutil.rmtree(path)
     else:

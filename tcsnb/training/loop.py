@@ -119,21 +119,7 @@ class Stepper:
         self._hardware, self._recipe = hardware, recipe
         self._objective = objective.to(device).train()
         self._trained = [weight for weight in objective.parameters() if weight.requires_grad]
-        optimizer = torch.optim.AdamW(
-            [
-                {"params": [weight for weight in self._trained if weight.ndim > 1]},
-                {
-                    "params": [weight for weight in self._trained if weight.ndim <= 1],
-                    "weight_decay": 0,
-                },
-            ],
-            lr=recipe.learning_rate,
-            eps=recipe.adam_epsilon,
-            weight_decay=recipe.weight_decay,
-            fused=True,
-        )
-        if not recipe.bias_correction:
-            _skip_bias_correction(optimizer, self._trained)
+        optimizer = _make_optimizer(self._trained, recipe)
         self._schedule = get_linear_schedule_with_warmup(
             optimizer, int(recipe.warmup * steps), steps
         )
@@ -153,11 +139,18 @@ class Stepper:
         return loss.detach()
 
 
-def _skip_bias_correction(optimizer: torch.optim.AdamW, weights: list[nn.Parameter]) -> None:
-    """Start Adam's count so high that its corrections are 1, which keeps the fused kernel."""
-    for weight in weights:
-        optimizer.state[weight] = {
-            "step": torch.tensor(1e5, device=weight.device),
-            "exp_avg": torch.zeros_like(weight),
-            "exp_avg_sq": torch.zeros_like(weight),
-        }
+def _make_optimizer(weights: list[nn.Parameter], recipe: Recipe) -> torch.optim.AdamW:
+    groups: list[dict[str, Any]] = [
+        {"params": [w for w in weights if w.ndim > 1], "weight_decay": recipe.weight_decay},
+        {"params": [w for w in weights if w.ndim <= 1], "weight_decay": 0.0},  # biases and norms
+    ]
+    optimizer = torch.optim.AdamW(groups, recipe.learning_rate, eps=recipe.adam_epsilon, fused=True)
+    if not recipe.bias_correction:
+        # With its count this high, Adam's corrections are 1, and the fused kernel still serves.
+        for weight in weights:
+            optimizer.state[weight] = {
+                "step": torch.tensor(1e5, device=weight.device),
+                "exp_avg": torch.zeros_like(weight),
+                "exp_avg_sq": torch.zeros_like(weight),
+            }
+    return optimizer

@@ -64,10 +64,12 @@ class Recovery(Objective):
 def corrupt(token: int, mask: int, others: Sequence[int], random: np.random.Generator) -> int:
     """BERT's rule: 80% the mask, 10% one of `others`, 10% unchanged."""
     draw = random.random()
-    return mask if draw < 0.8 else others[random.integers(len(others))] if draw < 0.9 else token
+    if draw < 0.8:
+        return mask
+    return others[int(random.integers(len(others)))] if draw < 0.9 else token
 
 
 def choose_some(positions: Sequence[int], rate: float, random: np.random.Generator) -> list[int]:
     """Each position with probability `rate`, and at least one."""
     chosen = [position for position in positions if random.random() < rate]
-    return chosen or [positions[random.integers(len(positions))]]
+    return chosen or [positions[int(random.integers(len(positions)))]]

@@ -8,6 +8,7 @@ from typing import Any
 import matplotlib
 import seaborn
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 COLUMN, PAGE = 3.03, 6.3  # inches: one column and the text width of an ACL paper
 # From Okabe and Ito's palette, ordered so that neighbours differ in grey print too.
@@ -15,7 +16,7 @@ COLOURS = ("#0072B2", "#E69F00", "#000000", "#56B4E9", "#D55E00", "#009E73")
 
 _STYLE: Any = {
     **seaborn.axes_style("ticks"),
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlesize": 9,

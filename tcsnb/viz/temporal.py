@@ -1,6 +1,7 @@
 """Figures of tuples, targets, distributions and distances."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -57,7 +58,7 @@ def distance_bars(
     width = 0.8 / len(systems)
     with new_figure(PAGE, 2.6) as figure:
         axes = figure.subplots()
-        bars = []
+        bars: list[Any] = []
         for index, distances in enumerate(systems.values()):
             means = np.array([distances.means[name] for name in names])
             errors = abs(np.array([distances.intervals[name] for name in names]).T - means)

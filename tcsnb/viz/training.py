@@ -38,7 +38,9 @@ def scores_by_category(score: Score) -> Figure:
         axes.set_xticks(
             places, [f"{name}\n{row['questions']:,} questions" for name, row in rows.items()]
         )
-        axes.set(ylabel="Score (%)", ylim=(0, 108))
-        axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+        axes.set(ylabel="Score (%)", ylim=(0, 118), yticks=range(0, 101, 20))
+        axes.tick_params(axis="x", labelsize=7.5)
+        axes.margins(x=0.02)
+        axes.legend(loc="upper right", ncols=2, borderaxespad=0)
         axes.set_title(" ".join(score.caveats), loc="left", fontsize=7, wrap=True)
     return figure

@@ -1,0 +1,42 @@
+# Each target first builds the environment in .venv if it is missing.
+# `make demo CONDA=` takes venv and pip even where conda is on the PATH.
+CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: demo test test-slow lint lab bench env
+
+demo: $(READY)
+	@$(BIN)/tcsnb run demo
+
+test: $(READY)
+	$(BIN)/python -m pytest
+
+test-slow: $(READY)
+	$(BIN)/python -m pytest -m slow
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+lab: $(READY)
+	$(BIN)/tcsnb lab
+
+bench: $(READY)
+	$(BIN)/python -m benchmarks.training $(ARGS)
+
+env: $(READY)
+
+# An environment stays on the route that made it, and is brought up to date when the lists change.
+$(READY): environment.yml pyproject.toml
+ifneq ($(and $(CONDA),$(if $(wildcard .venv/pyvenv.cfg),,conda)),)
+	CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$(CONDA)" env \
+		$(if $(wildcard .venv/conda-meta),update,create) --prefix "$(CURDIR)/.venv" --file environment.yml
+	$(BIN)/python -m pip install --no-deps --editable .
+else
+	test -e $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --editable ".[dev]"
+endif
+	@touch $@
