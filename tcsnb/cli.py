@@ -231,6 +231,7 @@ def _print_table(header: tuple[str, ...], rows: list[Any], numbers: bool = False
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         app(prog_name="tcsnb")
     except UserError as error:

@@ -32,16 +32,26 @@ def read_labelled_events(source: str | Path) -> list[LabelledEvent]:
         return _read_released(*map(fetch, BENCHMARKS[str(source)]))
     path = EVERYDAY if source == "everyday" else Path(source)
     rows = read_rows(path, 3)
+    places = [0, 1, 2]
     for index, row in enumerate(rows[:10]):  # a header, perhaps under a title
-        if [cell.lower() for cell in row.cells[1:3]] == ["dimension", "value"]:
-            rows = rows[index + 1 :]
+        names = [cell.lower() for cell in row.cells]
+        if {"dimension", "value"} <= set(names):
+            sentence = names.index("sentence") if "sentence" in names else 0
+            places, rows = (
+                [sentence, names.index("dimension"), names.index("value")],
+                rows[index + 1 :],
+            )
+            break
+        if len(names) >= 3:
             break
     if not rows:
         raise UserError(f"{path}: has no events.")
     events = []
     for line, cells in rows:
         with located(f"{path}, line {line}"):
-            events.append(_labelled(cells))
+            if len(cells) <= max(places):
+                raise UserError(f"{len(cells)} of the columns sentence, dimension, value.")
+            events.append(_labelled([cells[place] for place in places]))
     return events
 
 
@@ -65,8 +75,6 @@ def benchmark_sentences(name: str) -> set[str]:
 
 
 def _labelled(cells: list[str]) -> LabelledEvent:
-    if len(cells) < 3:
-        raise UserError(f"{len(cells)} of the columns sentence, dimension, value.")
     dimension, value = cells[1].lower().replace(" ", "_"), cells[2].lower()
     if dimension not in MAIN_DIMENSIONS:
         raise UserError(f"no dimension {cells[1]!r}.{suggest(dimension, MAIN_DIMENSIONS)}")

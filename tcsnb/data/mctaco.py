@@ -117,7 +117,7 @@ def _column_places(
     """Where each column is, and the rows of data. Above a header there may be a title."""
     for index, (line, cells) in enumerate(rows):
         names = [_HEADINGS.get(cell.lower().replace("_", " ")) for cell in cells]
-        if "question" in names:
+        if "question" in names or {"sentence", "answer"} <= set(names):
             # An exact name wins over a synonym: `text` may stand beside `sentence`.
             places = {name: names.index(name) for name in names if name}
             places |= {cell.lower(): at for at, cell in enumerate(cells) if cell.lower() in COLUMNS}

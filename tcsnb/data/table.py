@@ -62,7 +62,7 @@ def _split(path: Path, text: str, separator: str) -> list[Row]:
     widths: Counter[int] = Counter()
     try:
         for record in reader:
-            cells = [cell.strip() for cell in record]
+            cells = [cell.replace("\N{NO-BREAK SPACE}", " ").strip() for cell in record]
             while cells and not cells[-1]:
                 cells.pop()
             if cells:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from torch import Tensor
+from torch.nn import functional
 
 from tcsnb.models.batch import PackedBatch
 from tcsnb.models.encoder import ROBERTA_FAMILY, is_packable, padded_inputs, read_states
@@ -16,3 +17,10 @@ def class_logits(model: Any, batch: PackedBatch) -> Tensor:
     if model.config.model_type in ROBERTA_FAMILY:
         return model.classifier(first)
     return model.classifier(model.dropout(model.base_model.pooler(first)))
+
+
+def word_logits(model: Any, states: Tensor) -> Tensor:
+    """(rows, vocabulary) from BERT's masked-word head."""
+    head = model.cls.predictions
+    # Not `head.decoder(...)`: where tokens are trainable, peft's stand-in for it drops the bias.
+    return functional.linear(head.transform(states), head.decoder.weight, head.bias)

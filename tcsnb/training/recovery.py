@@ -9,6 +9,7 @@ from torch import Tensor
 
 from tcsnb.models.batch import PackedBatch, Tokens, pack
 from tcsnb.models.encoder import read_states
+from tcsnb.models.heads import word_logits
 from tcsnb.training.loop import Objective
 
 FIRST_WORD = 1000  # in BERT's vocabulary, the ids below are special or unused
@@ -57,7 +58,7 @@ class Recovery(Objective):
 
     def forward(self, batch: RecoveryBatch) -> Tensor:
         states = read_states(self.model.bert, batch.inputs, self._frozen_layers)
-        log_probabilities = self.model.cls(states).float().log_softmax(-1)
+        log_probabilities = word_logits(self.model, states).float().log_softmax(-1)
         return -(batch.weights * log_probabilities.gather(1, batch.ids)).sum()
 
 

@@ -41,7 +41,7 @@ def test_a_reading_wraps_around_a_ring_and_not_a_line():
 def test_a_users_events(tmp_path):
     path = tmp_path / "events.csv"
     path.write_text(
-        "\ufeffMy events\r\nSentence;Dimension;Value\r\n\r\nWe *met*.;Day of week;Monday\r\n"
+        "\ufeffMy events\r\nValue;Dimension;Sentence\r\n\r\nMonday;Day of week;We\xa0*met*.\r\n"
     )
     assert read_labelled_events(path) == [LabelledEvent(EVENT, "day_of_week", "monday")]
     path.write_text("We *met*.\tduration\thours\nWe *met*.\tduration\thour\n")

@@ -89,6 +89,18 @@ def test_the_loss_is_the_releases_on_the_stock_model(learner, tuples, device):
     assert found.item() == pytest.approx(expected.item(), abs=1e-4)
 
 
+def test_a_new_adapter_leaves_the_loss_as_it_was_and_its_tokens_learn(learner, tuples, tiny_bert):
+    objective = TacoObjective(learner, tuples, Masking(), frozen_layers=1).eval()
+    batch = objective.batch(np.arange(30), np.random.default_rng(1))
+    before = objective(batch).item()
+    choose_weights(learner, tiny_bert, adapter_rank=4, frozen_layers=1, seed=0)
+    loss = objective.eval()(batch)
+    loss.backward()
+    assert loss.item() == pytest.approx(before, abs=1e-5)
+    (tokens,) = [w for name, w in objective.named_parameters() if "tokens_delta" in name]
+    assert tokens.grad.abs().sum() > 0
+
+
 def test_the_naive_baseline_hides_the_time_word_itself(learner, tuples):
     row = tuples[tuples.argument == "for ten minutes"][:1]
     masked = NaiveObjective(learner, row, Masking(1, 0)).mask(0, np.random.default_rng(0))
@@ -117,7 +129,7 @@ def test_what_is_trained_and_saved_loads_here_and_in_stock_libraries(
         expected, abs=1e-4
     )
     stock = transformers.BertForMaskedLM.from_pretrained(tiny_bert if rank else folder)
-    stock = peft.PeftModel.from_pretrained(stock, folder) if rank else stock
+    stock = peft.PeftModel.from_pretrained(stock, folder).merge_and_unload() if rank else stock
     query = loaded.query(event, "duration")
     inputs = {
         "input_ids": torch.tensor([query.ids]),
