@@ -104,7 +104,9 @@ profiles:
       learning_rate: 5e-4
       adam_epsilon: 1e-6
       bias_correction: true
+      precision: auto
     steps:
+      bert: {parameters: {precision: fp32}}
       train_no_aux: {parameters: {max_per_dimension: 533}}  # as many steps, from six dimensions
   smoke:
     description: A tiny model on the sample, to check that the plan runs.
