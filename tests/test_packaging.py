@@ -1,0 +1,75 @@
+"""The project's shape: its two dependency lists, its layers, and its notebooks' form."""
+
+import ast
+import json
+import re
+import subprocess
+import sys
+import tomllib
+import zipfile
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tcsnb.bundle import PROJECT
+from tcsnb.runs.notebooks import read_notebook
+from tcsnb.workspace import copy_bundle
+
+ROOT = Path(__file__).parents[1]
+LAYERS = ["store", "temporal", "data", "mining", "models", "training", "evaluation", "viz"]
+CONDA_NAMES = {"pytorch": "torch", "matplotlib-base": "matplotlib", "seaborn-base": "seaborn"}
+CONDA_ONLY = {"python", "pip", "spacy-model-en_core_web_sm"}
+NOTEBOOKS = sorted(PROJECT.notebooks.glob("*.ipynb"))
+
+
+def test_conda_and_pip_install_the_same_packages():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    conda = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
+    split = (re.match(r"([\w-]+)(.*)", entry).groups() for entry in conda)
+    as_pip = {
+        CONDA_NAMES.get(name, name) + bound for name, bound in split if name not in CONDA_ONLY
+    }
+    assert as_pip == {*project["dependencies"], *project["optional-dependencies"]["dev"]}
+
+
+@pytest.mark.parametrize("layer", [*LAYERS, "runs"])
+def test_a_package_imports_only_from_those_before_it(layer):
+    allowed = {"errors", layer, *(["store"] if layer == "runs" else LAYERS[: LAYERS.index(layer)])}
+    imported = {
+        node.module.split(".")[1]
+        for path in (ROOT / "tcsnb" / layer).rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("tcsnb.")
+    }
+    assert imported and imported <= allowed
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_notebook_is_clean_and_has_typed_parameters(path):
+    cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
+    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in cells)
+    (declared,) = [cell for cell in cells if "parameters" in cell["metadata"].get("tags", [])]
+    assert all(isinstance(s, ast.AnnAssign) for s in ast.parse("".join(declared["source"])).body)
+    assert read_notebook(path, PROJECT.checks).stage in PROJECT.recipes
+
+
+def test_copying_the_bundle_overwrites_nothing(tmp_path):
+    mine = tmp_path / "notebooks" / NOTEBOOKS[0].name
+    mine.parent.mkdir()
+    mine.write_text("edited")
+    copy_bundle(tmp_path)
+    assert mine.read_text() == "edited"
+    assert len([*mine.parent.iterdir()]) == len(NOTEBOOKS)
+    assert (tmp_path / "papermill_runs/demo.yaml").exists()
+
+
+def test_the_wheel_carries_notebooks_plans_and_the_model(tmp_path):
+    command = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
+    names = set(zipfile.ZipFile(next(tmp_path.glob("*.whl"))).namelist())
+    bundled = [*NOTEBOOKS, *PROJECT.plans.glob("*.yaml")]
+    assert {name for name in names if "/bundled/" in name} == {
+        f"tcsnb/bundled/{path.relative_to(ROOT).as_posix()}" for path in bundled
+    }
+    assert "tcsnb/shipped/adapter_model.safetensors" in names
