@@ -12,6 +12,7 @@ dependencies:
   - filelock>=3.15
   - fsspec>=2024.6
   - ipykernel>=6.29
+  - ipywidgets>=8.1
   - jinja2>=3.1
   - joblib>=1.4
   - jupyterlab>=4.2

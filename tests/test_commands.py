@@ -173,3 +173,22 @@ def test_the_benchmark_runs(device):
         [*command, "--steps=2", "--layers=1"], cwd=PROJECT.plans.parent
     )
     assert len(re.findall(rb"\d\.\d\dx", report)) == 8
+
+
+@pytest.mark.slow
+def test_a_killed_fine_tuning_resumes_to_the_same_probabilities(folders, tmp_path):
+    options = ["--set=finetune.seed=1", "--set=*.checkpoint_minutes=0.001", "--only=finetune"]
+    command = [sys.executable, "-m", "tcsnb", "run", "demo", *options, "--out", tmp_path]
+    driver = subprocess.Popen(command)
+    while driver.poll() is None and not any(tmp_path.glob("runs/*/checkpoint.pt")):
+        time.sleep(0.02)
+    driver.kill()
+    driver.wait()
+    subprocess.run(command, check=True)
+    (folder,) = tmp_path.glob("runs/*")
+    assert "Resuming from the checkpoint" in (folder / "log.txt").read_text()
+    whole, resumed = (
+        [*map(float, (each / "probabilities.txt").read_text().split())]
+        for each in (folders["finetune.seed=1"], folder)
+    )
+    assert resumed == pytest.approx(whole, abs=0.05)  # the demo's run had other threads
