@@ -6,7 +6,6 @@ import sqlite3
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from os.path import commonprefix
 
 from tcsnb.data.tuples import TemporalTuple
 from tcsnb.mining.rules import Label
@@ -57,7 +56,8 @@ def _is_cut_from(shorter: bytes, key: bytes) -> bool:
     """Whether `shorter` is `key` less one stretch that could be an argument."""
     if not 0 <= len(key) - len(shorter) <= max(len(shorter), _ARGUMENT_LETTERS):
         return False
-    return key.endswith(shorter[len(commonprefix([shorter, key])) :])
+    cut = next((at for at, letter in enumerate(shorter) if letter != key[at]), len(shorter))
+    return key.endswith(shorter[cut:])
 
 
 class Selection:
