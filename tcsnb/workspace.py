@@ -1,5 +1,6 @@
 """A user's own copy of the notebooks and plans, open in JupyterLab."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -19,7 +20,10 @@ def copy_bundle(folder: Path) -> None:
 
 
 def open_lab(folder: Path) -> None:
-    server = subprocess.Popen([sys.executable, "-P", "-m", "jupyterlab"], cwd=folder)
+    command = [sys.executable, "-P", "-m", "jupyterlab"]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        command.append("--allow-root")  # as in most containers; the token and localhost stay
+    server = subprocess.Popen(command, cwd=folder)
     while server.returncode is None:
         with suppress(KeyboardInterrupt):  # JupyterLab gets it too, and asks before it stops
             server.wait()
