@@ -17,6 +17,7 @@ dependencies:
   - joblib>=1.4
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
+  - nltk>=3.9
   - numpy>=2
   - pandas>=2.2
   - papermill>=2.6
@@ -27,10 +28,12 @@ dependencies:
   - pytorch>=2.6
   - pyyaml>=6
   - rich>=13.9
+  - scikit-learn>=1.5
   - seaborn-base>=0.13
   - spacy>=3.8
   - transformers>=5.10
   - typer>=0.15
+  - umap-learn>=0.5.7
   # For development
   - hatchling>=1.25
   - hypothesis>=6.100
@@ -38,3 +41,6 @@ dependencies:
   - psutil>=6
   - pytest>=8
   - ruff>=0.8
+  - pip:
+      - captum>=0.8
+      - playwright>=1.48  # for development

@@ -16,7 +16,18 @@ from tcsnb.store.digest import digest_of, digest_path
 from tcsnb.store.models import find_model
 
 # Raise a stage's number when a change in the library alters its results: its runs are then redone.
-RECIPES = {"extraction": 1, "pretraining": 1, "finetuning": 1, "intrinsic": 1}
+RECIPES = {
+    "extraction": 1,
+    "tapt": 1,
+    "pretraining": 1,
+    "finetuning": 1,
+    "ensembles": 1,
+    "intrinsic": 1,
+    "embeddings": 1,
+    "distributions": 1,
+    "tables": 1,
+    "tour": 1,
+}
 
 # A wheel carries the two folders inside the package; a checkout has them beside it.
 _PACKAGE = Path(__file__).parent

@@ -17,7 +17,7 @@ from tcsnb.runs.notebooks import read_notebook
 from tcsnb.workspace import copy_bundle
 
 ROOT = Path(__file__).parents[1]
-LAYERS = ["store", "temporal", "data", "mining", "models", "training", "evaluation", "viz"]
+LAYERS = "store temporal data mining models inspection training evaluation viz".split()
 CONDA_NAMES = {"pytorch": "torch", "matplotlib-base": "matplotlib", "seaborn-base": "seaborn"}
 CONDA_ONLY = {"python", "pip", "spacy-model-en_core_web_sm"}
 NOTEBOOKS = sorted(PROJECT.notebooks.glob("*.ipynb"))
@@ -26,7 +26,8 @@ NOTEBOOKS = sorted(PROJECT.notebooks.glob("*.ipynb"))
 def test_conda_and_pip_install_the_same_packages():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     conda = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
-    split = (re.match(r"([\w-]+)(.*)", entry).groups() for entry in conda)
+    *entries, through_pip = conda
+    split = (re.match(r"([\w-]+)(.*)", entry).groups() for entry in entries + through_pip["pip"])
     as_pip = {
         CONDA_NAMES.get(name, name) + bound for name, bound in split if name not in CONDA_ONLY
     }
