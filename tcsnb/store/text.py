@@ -1,5 +1,6 @@
-"""Reading a user's text file, with messages that name it."""
+"""Users' text, on its way in from a file and out to a spreadsheet."""
 
+import re
 from pathlib import Path
 
 from tcsnb.errors import UserError
@@ -16,3 +17,11 @@ def read_text(path: Path, max_bytes: int) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise UserError(f"{path}, line {line}: not UTF-8 text. Save it as UTF-8.") from None
+
+
+def inert(cell: object) -> object:
+    """Keep a spreadsheet from running text as a formula."""
+    formula = isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell)
+    return (
+        f"'{cell}" if formula and not re.fullmatch(r"[+-]?[\d.]+(e[+-]?\d+)?", str(cell)) else cell
+    )

@@ -1,0 +1,1 @@
+"""Widgets. They only wire controls to functions that also work alone."""
