@@ -3,17 +3,27 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from tcsnb.data import sources
-from tcsnb.data.catalog import BENCHMARKS, EVERYDAY, INTRINSIC_SETS, SAMPLE_NAMES, checksums
+from tcsnb.data import sources, words
+from tcsnb.data.catalog import (
+    BENCHMARKS,
+    EVERYDAY,
+    INTRINSIC_SETS,
+    PUBLIC_NAMES,
+    SAMPLE_NAMES,
+    checksums,
+)
 from tcsnb.data.corpus import SAMPLE, SAMPLE_FILE, open_corpus
 from tcsnb.data.intrinsic import read_labelled_events
 from tcsnb.data.mctaco import read_candidates
 from tcsnb.errors import UserError, suggest
+from tcsnb.estimates import cost_of
 from tcsnb.runs.project import Input, Project, local_input
 from tcsnb.store.digest import digest_of, digest_path
 from tcsnb.store.models import find_model
+from tcsnb.tasks.sets import NAMED_SETS, read_file
 
 # Raise a stage's number when a change in the library alters its results: its runs are then redone.
 RECIPES = {
@@ -40,13 +50,26 @@ def _public(name: str, files: Sequence[str]) -> Input:
     return Input(name, identity, name, missing, lambda: [sources.fetch(file) for file in files])
 
 
-def _check_questions(value: str, base: Path) -> Input:
+def _check_questions(value: str, base: Path, labelled: bool = True) -> Input:
     if file := sources.public_file(value):
         return replace(_public(value, [file]), identity=checksums()[file])
     if value in SAMPLE_NAMES:
         return Input(value, digest_path(SAMPLE_NAMES[value]), value)
-    read_candidates(base / Path(value).expanduser())
+    read_candidates(base / Path(value).expanduser(), labelled=labelled)
     return local_input(value, base)
+
+
+def _check_task_data(value: str, base: Path) -> Input:
+    if value in PUBLIC_NAMES or value in SAMPLE_NAMES:
+        return _check_questions(value, base)
+    if value not in NAMED_SETS:
+        read_file(base / Path(value).expanduser())
+        return local_input(value, base)
+    files = NAMED_SETS[value].files
+    found = _public(value, [file for file in files if isinstance(file, str)])
+    samples = [digest_path(file) for file in files if isinstance(file, Path)]
+    # The name counts too: the two splits of a sample are in one file.
+    return replace(found, identity=digest_of([value, found.identity, *samples]))
 
 
 def _check_benchmark(value: str, base: Path) -> Input:
@@ -82,6 +105,20 @@ def _check_tuples(value: str, base: Path) -> Input:
     return _check_corpus(value, base) if value == SAMPLE else local_input(value, base)
 
 
+def _check_stop_words(value: str, base: Path) -> Input:
+    if value not in words.STOP_LISTS:
+        raise UserError(f"no list of stop words {value!r}.{suggest(value, words.STOP_LISTS)}")
+    if value == "nltk" and not sources.find(words.NLTK_FILE):
+        return Input(value, value, value, [words.NLTK_FILE], words.fetch_nltk_list)
+    return Input(value, value, value)
+
+
+def _check_word_list(value: str, base: Path) -> Input:
+    found = local_input(value, base)
+    words.read_time_words(found.value)
+    return found
+
+
 def _check_model(value: str, base: Path) -> Input:
     found = find_model(value, base)
     if isinstance(found, str):
@@ -101,5 +138,10 @@ PROJECT = Project(
         "File": local_input,
         "Model": _check_model,
         "Questions": _check_questions,
+        "QuestionText": partial(_check_questions, labelled=False),
+        "StopWords": _check_stop_words,
+        "TaskData": _check_task_data,
+        "WordList": _check_word_list,
     },
+    cost=cost_of,
 )

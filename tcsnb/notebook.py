@@ -9,6 +9,7 @@ from importlib import metadata
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from tcsnb import __version__
+from tcsnb.store.rows import PlanRows
 from tcsnb.store.run import Run, inherited_caveats
 
 __all__ = [
@@ -20,11 +21,16 @@ __all__ = [
     "Model",
     "NonNegativeFloat",
     "NonNegativeInt",
+    "PlanRows",
     "PositiveFloat",
     "PositiveInt",
+    "QuestionText",
     "Questions",
     "Run",
+    "StopWords",
+    "TaskData",
     "Tuples",
+    "WordList",
     "inherited_caveats",
     "versions",
 ]
@@ -36,7 +42,11 @@ File = str  # a file or a folder that must exist
 Fraction = float  # from 0 to 1
 Model = str  # a hub name, a folder, or a finished run
 Questions = str  # a data name such as "mctaco/dev", or a labelled file in MC-TACO's format
+QuestionText = str  # the same, but a file needs no labels
+StopWords = str  # sklearn, sklearn_less_time or nltk
+TaskData = str  # the data name of any fine-tuning task, or a labelled file of questions
 Tuples = str  # "sample", a tuple file, or the run that made one
+WordList = str  # a file of one word a line
 
 
 def versions(*packages: str) -> str:

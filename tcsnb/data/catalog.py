@@ -15,7 +15,9 @@ class DataSet:
 
     @property
     def files(self) -> list[str]:
-        return [file for file in checksums() if file.startswith(f"{self.name}/")]
+        """Those that its repository has."""
+        inside = (file for file in checksums() if file.startswith(f"{self.name}/"))
+        return [file for file in inside if file != SWAG_EXCERPT]
 
     def upstream_path(self, file: str) -> str:
         inner = file.removeprefix(f"{self.name}/")
@@ -68,6 +70,20 @@ _SETS = (
         {"": "hievents_v2/processed/"},
     ),
     DataSet(
+        "cosmosqa",
+        "CosmosQA, train and validation (Huang et al. 2019; CC BY 4.0)",
+        "wilburOne/cosmosqa",
+        "b6eb99cca4e2a51dd28a9a6f562534872d851639",
+        {"": "data/"},
+    ),
+    DataSet(
+        "swag",
+        "SWAG, train and validation (Zellers et al. 2018)",
+        "rowanz/swagaf",
+        "0613674cca3612664c3a77a7d26a888ca7d3b127",
+        {"": "data/"},
+    ),
+    DataSet(
         "durationqa",
         "UDST-DurationQA, dev and test (Virgo et al. 2022; CC BY-SA 4.0)",
         "felixgiov/UDST-DurationQA",
@@ -100,11 +116,14 @@ BENCHMARKS = {
     "mctaco": (PUBLIC_NAMES["mctaco/dev"], PUBLIC_NAMES["mctaco/test"]),
 }
 INTRINSIC_SETS = ("realnews", "udst")
-EVERYDAY = Path(__file__).parent / "sample" / "everyday.tsv"
+SAMPLES = Path(__file__).parent / "sample"
+EVERYDAY = SAMPLES / "everyday.tsv"
 SAMPLE_NAMES = {
-    "sample/dev": Path(__file__).parent / "sample" / "questions_dev.tsv",
-    "sample/test": Path(__file__).parent / "sample" / "questions_test.tsv",
+    "sample/dev": SAMPLES / "questions_dev.tsv",
+    "sample/test": SAMPLES / "questions_test.tsv",
 }
+# Rebuilt from other people's excerpts, so there is nowhere to download it from.
+SWAG_EXCERPT = "swag/val_excerpt.csv"
 
 
 @cache

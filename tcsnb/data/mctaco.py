@@ -93,22 +93,27 @@ def group_by_question(candidates: Sequence[Candidate]) -> list[list[int]]:
 
 def take_questions(candidates: Sequence[Candidate], count: int | None) -> list[Candidate]:
     """At most `count` whole questions, always the same ones, in the file's order."""
-    groups = group_by_question(candidates)
-    if count is not None and count < len(groups):
-        groups = random.Random(0).sample(groups, count)
-    return [candidates[index] for index in sorted(index for group in groups for index in group)]
+    return [candidates[index] for index in rows_of_subset(group_by_question(candidates), count)]
+
+
+def rows_of_subset(questions: list[list[int]], count: int | None) -> list[int]:
+    if count is not None and count < len(questions):
+        questions = random.Random(0).sample(questions, count)
+    return sorted(index for question in questions for index in question)
+
+
+def subset_caveats(source: str, count: int | None, total: int) -> list[str]:
+    if count is None or count >= total:
+        return []
+    name = Path(source).name if Path(source).is_absolute() else source
+    return [f"On a subset: {count:,} of the {total:,} questions of {name}."]
 
 
 def read_split(source: str, max_questions: int | None) -> tuple[list[Candidate], list[str]]:
     """The candidates, and what a result on them must say: that it is a sample, or a subset."""
     whole = read_candidates(source)
-    kept = take_questions(whole, max_questions)
-    caveats = sample_caveats(source)
-    if len(kept) < len(whole):
-        name = Path(source).name if Path(source).is_absolute() else source
-        total = len(group_by_question(whole))
-        caveats.append(f"On a subset: {max_questions:,} of the {total:,} questions of {name}.")
-    return kept, caveats
+    subset = subset_caveats(source, max_questions, len(group_by_question(whole)))
+    return take_questions(whole, max_questions), sample_caveats(source) + subset
 
 
 def _column_places(

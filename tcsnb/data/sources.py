@@ -6,7 +6,14 @@ from pathlib import Path
 
 import pooch
 
-from tcsnb.data.catalog import DATA_SETS, PUBLIC_NAMES, SAMPLE_NAMES, DataSet, checksums
+from tcsnb.data.catalog import (
+    DATA_SETS,
+    PUBLIC_NAMES,
+    SAMPLE_NAMES,
+    SWAG_EXCERPT,
+    DataSet,
+    checksums,
+)
 from tcsnb.errors import UserError
 
 SOURCE_URL = "https://raw.githubusercontent.com"
@@ -62,6 +69,11 @@ def fetch(file: str) -> Path:
         raise UserError(
             f"{path} is not the published file: its checksum differs. Restore it, or remove it "
             "to have it downloaded. To use an edited copy, give its path instead of the name."
+        )
+    if file == SWAG_EXCERPT:
+        raise UserError(
+            f"{file} is not in TCSNB_DATA, and has no public source. For as many of SWAG's "
+            "questions, set train_data to swag/val and max_train_questions to 1100."
         )
     url = f"{SOURCE_URL}/{DATA_SETS[file.partition('/')[0]].upstream_path(file)}"
     target = cache_folder() / file

@@ -1,26 +1,25 @@
 """A model that judges one candidate answer at a time: plausible or not."""
 
-import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import torch
 from transformers import AutoModelForSequenceClassification
 
 from tcsnb.data.mctaco import Candidate
 from tcsnb.errors import UserError
 from tcsnb.models.batch import Tokens
+from tcsnb.models.classifier import Classifier, open_for_task, tokenize_pairs
 from tcsnb.models.hardware import Hardware
-from tcsnb.models.heads import class_logits
-from tcsnb.models.inference import infer
-from tcsnb.models.loading import load_model, load_tokenizer, longest_input, save_model
+from tcsnb.models.loading import has_uncased_bert_vocabulary, load_model, load_tokenizer
+from tcsnb.models.sequences import Vocabulary
 from tcsnb.store.progress import Progress, no_progress
+from tcsnb.tasks.answers import answer_value, normalize_units
+from tcsnb.tasks.kinds import MCTACO
+from tcsnb.temporal.dimensions import DIMENSIONS
 
-LABELS = {0: "no", 1: "yes"}
-SHORTEST_INPUT = 8
-logger = logging.getLogger(__name__)
+_VALUE_TOKENS = 3  # the verb's marker, the dimension's, and the value
 
 
 @dataclass(frozen=True)
@@ -32,28 +31,19 @@ class Answer:
     probability: float  # of "yes"
 
 
-@dataclass(frozen=True)
-class Answerer:
-    model: Any
-    tokenizer: Any
-
+class Answerer(Classifier):
     @classmethod
-    def start(cls, name: str | Path, max_length: int, seed: int) -> "Answerer":
-        """Any encoder, to be fine-tuned. `seed` draws the head's weights where it has none."""
-        torch.manual_seed(seed)
-        model, _ = load_model(
-            AutoModelForSequenceClassification,
-            name,
-            id2label=LABELS,
-            label2id={label: index for index, label in LABELS.items()},
-        )
-        if not SHORTEST_INPUT <= max_length <= longest_input(model):
-            raise UserError(
-                f"max_length must be from {SHORTEST_INPUT} to {longest_input(model)} for this "
-                f"model, not {max_length}."
-            )
-        tokenizer = load_tokenizer(name)
-        tokenizer.model_max_length = max_length  # saved with it, so that answers are cut alike
+    def start(
+        cls,
+        name: str | Path,
+        max_length: int,
+        seed: int,
+        answer_form: str = "written",
+        new_pooler: bool = False,
+    ) -> "Answerer":
+        """Any encoder, to be fine-tuned. `answer_form` is saved with it, and used from then on."""
+        model, tokenizer = open_for_task(name, MCTACO, max_length, seed, new_pooler)
+        model.config.answer_form = answer_form
         return cls(model, tokenizer)
 
     @classmethod
@@ -68,40 +58,53 @@ class Answerer:
             )
         return cls(model, load_tokenizer(name))
 
-    def tokenize(self, candidates: Sequence[Candidate]) -> list[Tokens]:
-        max_length = min(self.tokenizer.model_max_length, longest_input(self.model))
-        return tokenize_candidates(self.tokenizer, candidates, max_length)
+    def tokenize(self, rows: Sequence[Candidate]) -> list[Tokens]:
+        form = getattr(self.model.config, "answer_form", "written")
+        if form == "normalized":
+            rows = [replace(row, answer=normalize_units(row.answer)) for row in rows]
+        elif form == "augmented" and has_uncased_bert_vocabulary(self.tokenizer):
+            return self._with_value_tokens(rows)
+        elif form == "augmented":
+            rows = [*map(_with_value_words, rows)]
+        return tokenize_candidates(self.tokenizer, rows, self.max_length)
 
     def answer(
         self, candidates: Sequence[Candidate], hardware: Hardware, progress: Progress = no_progress
     ) -> list[Answer]:
-        logits = infer(self.model, class_logits, self.tokenize(candidates), hardware, progress)
-        probabilities = torch.from_numpy(logits).softmax(-1)[:, 1].tolist()
+        chances = self.probabilities(candidates, hardware, progress)[:, 1].tolist()
         return [
-            Answer(row.sentence, row.question, row.answer, LABELS[probability > 0.5], probability)
-            for row, probability in zip(candidates, probabilities, strict=True)
+            Answer(row.sentence, row.question, row.answer, MCTACO.classes[chance > 0.5], chance)
+            for row, chance in zip(candidates, chances, strict=True)
         ]
 
-    def save(self, folder: Path) -> None:
-        save_model(self.model, self.tokenizer, folder)
+    def _with_value_tokens(self, rows: Sequence[Candidate]) -> list[Tokens]:
+        """TacoLM's query opens the answer. It goes in as ids: a tokenizer would take it apart."""
+        vocabulary = Vocabulary(self.tokenizer)
+        examples = tokenize_candidates(self.tokenizer, rows, self.max_length - _VALUE_TOKENS)
+        for index, (row, plain) in enumerate(zip(rows, examples, strict=True)):
+            if label := answer_value(row.question, row.answer):
+                place = DIMENSIONS[label.dimension].labels.index(label.value)
+                value = vocabulary.values[label.dimension][place]
+                query = [vocabulary.verb, vocabulary.markers[label.dimension], value]
+                start = plain.ids.index(vocabulary.sep) + 1
+                examples[index] = Tokens(
+                    [*plain.ids[:start], *query, *plain.ids[start:]],
+                    [*plain.segments, *[plain.segments[-1]] * len(query)],
+                )
+        return examples
 
 
 def tokenize_candidates(
     tokenizer: Any, candidates: Sequence[Candidate], max_length: int
 ) -> list[Tokens]:
     """The sentence with its question, then the answer, as MC-TACO's authors laid them out."""
-    tokenizer.truncation_side = "left"  # lose the sentence's start rather than the question
-    encoded = tokenizer(
-        [f"{candidate.sentence} {candidate.question}" for candidate in candidates],
-        [candidate.answer for candidate in candidates],
-        truncation=True,
-        max_length=max_length,
-        split_special_tokens=True,  # "[SEP]" in a user's text is text
-    )
-    ids = encoded["input_ids"]
-    if full := sum(len(row) == max_length for row in ids):
-        logger.warning(
-            "%d rows fill all %d tokens; longer ones lose their start.", full, max_length
-        )
-    segments = encoded.get("token_type_ids") or [[0] * len(row) for row in ids]
-    return [Tokens(*example) for example in zip(ids, segments, strict=True)]
+    asked = [f"{candidate.sentence} {candidate.question}" for candidate in candidates]
+    return tokenize_pairs(tokenizer, asked, [each.answer for each in candidates], max_length)
+
+
+def _with_value_words(row: Candidate) -> Candidate:
+    """For a vocabulary that lacks TacoLM's tokens."""
+    if label := answer_value(row.question, row.answer):
+        named = f"{label.dimension.replace('_', ' ')} {label.value}"
+        return replace(row, answer=f"{named}: {row.answer}")
+    return row

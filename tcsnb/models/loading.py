@@ -13,7 +13,9 @@ from safetensors import SafetensorError
 
 from tcsnb.errors import UserError
 from tcsnb.store.atomic import atomic, read_json
+from tcsnb.store.manifest import read_manifest
 from tcsnb.store.models import find_model
+from tcsnb.store.run import EPOCHS
 
 AUTHORS_BASE = "google-bert/bert-base-uncased"
 
@@ -56,6 +58,24 @@ def save_model(model: Any, tokenizer: Any, folder: Path) -> None:
         tokenizer.save_pretrained(scratch)
 
 
+def model_at_epoch(name: str, epoch: int | None) -> str:
+    """The model that a pretraining run had after `epoch`. With None, `name` itself."""
+    if epoch is None:
+        return name
+    run = Path(name).expanduser()
+    earlier = len(list((run / EPOCHS).glob("[0-9]*")))
+    if epoch <= earlier:
+        return str(run / EPOCHS / str(epoch))
+    # The last epoch's model is the run's own.
+    last = (read_manifest(run) or {}).get("parameters", {}).get("epochs", earlier and earlier + 1)
+    if epoch == last:
+        return name
+    raise UserError(
+        f"The model {name!r} has no epoch {epoch}. model_epoch needs a run of "
+        "03_tacolm_pretraining with at least that many; else set it to null."
+    )
+
+
 def hub_revision(name: str | Path) -> str | None:
     """The hub commit of a loaded model, or of an adapter's base; None for a folder."""
     source = find_model(name)
@@ -70,6 +90,11 @@ def longest_input(model: Any) -> int:
     positions = getattr(model.config, "max_position_embeddings", 512)
     embeddings = getattr(model.base_model, "embeddings", None)
     return positions - (getattr(embeddings, "padding_idx", -1) + 1)
+
+
+def has_uncased_bert_vocabulary(tokenizer: Any) -> bool:
+    """TacoLM's tokens and its released word pieces mean something in that vocabulary alone."""
+    return tokenizer.convert_tokens_to_ids(["[unused500]", "the"]) == [505, 1996]
 
 
 def _read_other_layouts(source: Any) -> tuple[Any, dict[str, torch.Tensor]] | None:

@@ -1,5 +1,6 @@
-"""The objective of fine-tuning: one class for each example."""
+"""The objective of fine-tuning: one class, or one of its options, for each example."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -9,8 +10,12 @@ from torch import Tensor
 from torch.nn import functional
 
 from tcsnb.models.batch import PackedBatch, Tokens, pack
+from tcsnb.models.classifier import Classifier
 from tcsnb.models.heads import class_logits
+from tcsnb.tasks.kinds import CHOICE, Examples
 from tcsnb.training.loop import Objective
+
+_PART_TOKENS = 4096  # as many as 32 rows of 128
 
 
 class LabelledBatch(NamedTuple):
@@ -34,3 +39,42 @@ class Classification(Objective):
         return functional.cross_entropy(
             class_logits(self.model, batch.inputs).float(), batch.labels
         )
+
+
+class ChoiceBatch(NamedTuple):
+    inputs: PackedBatch  # each question's options in turn
+    labels: Tensor  # (questions,)
+    share: Tensor  # (): of the whole batch's questions
+
+
+class MultipleChoice(Objective):
+    """The model gives each option one score, and a softmax sets them against each other."""
+
+    def __init__(self, model: Any, options: Sequence[Tokens], labels: Sequence[int]) -> None:
+        super().__init__()
+        self.model = model
+        self.size = len(labels)
+        width = len(options) // len(labels)
+        self._questions = [options[at : at + width] for at in range(0, len(options), width)]
+        self._labels = np.array(labels, dtype=np.int64)
+
+    def batch(self, indices: np.ndarray, random: np.random.Generator) -> list[tuple]:
+        """In parts: CosmosQA's 32 questions have ten times the tokens of MC-TACO's 32 rows."""
+        tokens = sum(len(option.ids) for index in indices for option in self._questions[index])
+        return [
+            ChoiceBatch(
+                pack([option for index in part for option in self._questions[index]]),
+                torch.from_numpy(self._labels[part]),
+                torch.tensor(len(part) / len(indices)),
+            )
+            for part in np.array_split(indices, min(len(indices), math.ceil(tokens / _PART_TOKENS)))
+        ]
+
+    def forward(self, batch: ChoiceBatch) -> Tensor:
+        scores = class_logits(self.model, batch.inputs).float().view(len(batch.labels), -1)
+        return functional.cross_entropy(scores, batch.labels) * batch.share
+
+
+def make_objective(classifier: Classifier, examples: Examples) -> Objective:
+    kind = MultipleChoice if examples.task == CHOICE else Classification
+    return kind(classifier.model, classifier.tokenize(examples.rows), examples.labels)

@@ -46,8 +46,11 @@ class Objective(nn.Module):
 
     size: int  # examples in an epoch
 
-    def batch(self, indices: np.ndarray, random: np.random.Generator) -> tuple:
-        """A named tuple of tensors on the host. Whatever is random comes from `random`."""
+    def batch(self, indices: np.ndarray, random: np.random.Generator) -> tuple | list[tuple]:
+        """A named tuple of tensors on the host. Whatever is random comes from `random`.
+
+        A batch too large for memory is a list of such parts, whose losses add up to its own.
+        """
         raise NotImplementedError
 
 
@@ -128,14 +131,18 @@ class Stepper:
         if self._accelerator.scaler is not None:
             self.stateful["scaler"] = self._accelerator.scaler
 
-    def __call__(self, batch: tuple) -> torch.Tensor:
-        with self._hardware.autocast():
-            loss = self._objective(to_device(batch, self._hardware.device))
-        self._accelerator.backward(loss)
+    def __call__(self, batch: tuple | list[tuple]) -> torch.Tensor:
+        losses = [self._backward(part) for part in (batch if isinstance(batch, list) else [batch])]
         self._accelerator.clip_grad_norm_(self._trained, self._recipe.max_gradient_norm)
         self._optimizer.step()
         self._schedule.step()
         self._optimizer.zero_grad()
+        return sum(losses[1:], losses[0])
+
+    def _backward(self, part: tuple) -> torch.Tensor:
+        with self._hardware.autocast():
+            loss = self._objective(to_device(part, self._hardware.device))
+        self._accelerator.backward(loss)
         return loss.detach()
 
 

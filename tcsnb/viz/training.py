@@ -1,13 +1,13 @@
 """Figures of a training and of its scores."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from tcsnb.evaluation.mctaco import Score
-from tcsnb.viz.style import COLOURS, COLUMN, PAGE, new_figure
+from tcsnb.viz.style import COLOURS, COLUMN, PAGE, drawable, new_figure, wrapped
 
 
 def loss_curve(losses: Sequence[float], epochs: int) -> Figure:
@@ -23,24 +23,28 @@ def loss_curve(losses: Sequence[float], epochs: int) -> Figure:
     return figure
 
 
-def scores_by_category(score: Score) -> Figure:
-    rows = {
-        **score.by_category,
-        "All": {"em": score.em, "f1": score.f1, "questions": score.questions},
-    }
-    places = np.arange(len(rows))
-    with new_figure(PAGE, 2.4) as figure:
+def score_bars(metrics: Mapping[str, Any], caveats: Sequence[str] = ()) -> Figure:
+    """EM and F1 by MC-TACO's category, or precision, recall and F1 by another task's class."""
+    if "by_category" in metrics:
+        groups, unit = {**metrics["by_category"], "All": metrics}, "questions"
+        measures = {"em": "EM", "f1": "F1"}
+    else:
+        groups, unit = metrics["by_class"], "rows"
+        measures = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
+    places, width = np.arange(len(groups)), 0.76 / len(measures)
+    notes = wrapped(" ".join(caveats), PAGE - 0.7, 7)
+    with new_figure(PAGE, 2.3 + 0.12 * len(notes)) as figure:
         axes = figure.subplots()
-        for shift, measure in ((-0.19, "em"), (0.19, "f1")):
-            heights = [100 * row[measure] for row in rows.values()]
-            bars = axes.bar(places + shift, heights, 0.36, label=measure.upper())
-            axes.bar_label(bars, fmt="%.1f", padding=1, fontsize=7)
-        axes.set_xticks(
-            places, [f"{name}\n{row['questions']:,} questions" for name, row in rows.items()]
-        )
-        axes.set(ylabel="Score (%)", ylim=(0, 118), yticks=range(0, 101, 20))
+        for index, (measure, label) in enumerate(measures.items()):
+            heights = [100 * group[measure] for group in groups.values()]
+            shift = (index - (len(measures) - 1) / 2) * width
+            bars = axes.bar(places + shift, heights, 0.95 * width, label=label)
+            axes.bar_label(bars, fmt="%.1f", padding=1, fontsize=6.5)
+        names = [f"{drawable(name)}\n{group[unit]:,} {unit}" for name, group in groups.items()]
+        axes.set_xticks(places, names)
+        axes.set(ylabel="Score (%)", ylim=(0, 122), yticks=range(0, 101, 20))
         axes.tick_params(axis="x", labelsize=7.5)
         axes.margins(x=0.02)
-        axes.legend(loc="upper right", ncols=2, borderaxespad=0)
-        axes.set_title(" ".join(score.caveats), loc="left", fontsize=7, wrap=True)
+        axes.legend(loc="upper right", ncols=len(measures), borderaxespad=0)
+        axes.set_title("\n".join(notes), loc="left", fontsize=7)
     return figure

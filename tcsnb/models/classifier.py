@@ -1,0 +1,120 @@
+"""An encoder with a head for one task. A subclass says how that task's rows become tokens."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+from transformers import AutoModelForSequenceClassification
+
+from tcsnb.errors import UserError
+from tcsnb.models.batch import Tokens
+from tcsnb.models.hardware import Hardware
+from tcsnb.models.heads import class_logits
+from tcsnb.models.inference import infer
+from tcsnb.models.loading import load_model, load_tokenizer, longest_input, save_model
+from tcsnb.store.progress import Progress, no_progress
+from tcsnb.tasks.kinds import CHOICE, MCTACO, ChoiceRow, Task
+
+SHORTEST_INPUT = 8
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Classifier:
+    model: Any  # a stock sequence classifier
+    tokenizer: Any
+
+    @property
+    def max_length(self) -> int:
+        return min(self.tokenizer.model_max_length, longest_input(self.model))
+
+    def tokenize(self, rows: Sequence[Any]) -> list[Tokens]:
+        raise NotImplementedError
+
+    def probabilities(
+        self, rows: Sequence[Any], hardware: Hardware, progress: Progress = no_progress
+    ) -> np.ndarray:
+        """(rows, classes), in the order of the task's classes."""
+        logits = infer(self.model, class_logits, self.tokenize(rows), hardware, progress)
+        return torch.from_numpy(logits).reshape(len(rows), -1).softmax(-1).numpy()
+
+    def save(self, folder: Path) -> None:
+        save_model(self.model, self.tokenizer, folder)
+
+
+class Chooser(Classifier):
+    """Reads each option of a question by itself, and gives it one score."""
+
+    def tokenize(self, rows: Sequence[ChoiceRow]) -> list[Tokens]:
+        asked = [f"{row.context} {row.question}".strip() for row in rows for _ in row.options]
+        options = [option for row in rows for option in row.options]
+        return tokenize_pairs(self.tokenizer, asked, options, self.max_length)
+
+
+def open_for_task(
+    name: str | Path, task: Task, max_length: int, seed: int, new_pooler: bool = False
+) -> tuple[Any, Any]:
+    """Any encoder and its tokenizer, to be fine-tuned. `seed` draws the weights that are new.
+
+    The output layer is kept only if it was trained for `task`. Fitting its shape is not enough:
+    TimeBank's two classes are not "no" and "yes".
+    """
+    outputs = ("score",) if task == CHOICE else task.classes
+    torch.manual_seed(seed)
+    model, _ = load_model(
+        AutoModelForSequenceClassification,
+        name,
+        id2label=dict(enumerate(outputs)),
+        label2id={label: index for index, label in enumerate(outputs)},
+    )
+    if not SHORTEST_INPUT <= max_length <= longest_input(model):
+        raise UserError(
+            f"max_length must be from {SHORTEST_INPUT} to {longest_input(model)} for this "
+            f"model, not {max_length}."
+        )
+    random = torch.Generator().manual_seed(seed)
+    if getattr(model.config, "temporal_task", MCTACO.name) != task.name:
+        _draw_anew(_linear_layers(model)[-1:], model.config, random)
+    if new_pooler:
+        _draw_anew(_linear_layers(getattr(model.base_model, "pooler", None)), model.config, random)
+    model.config.temporal_task = task.name
+    tokenizer = load_tokenizer(name)
+    tokenizer.model_max_length = max_length  # saved with it, so that later input is cut alike
+    return model, tokenizer
+
+
+def tokenize_pairs(
+    tokenizer: Any, firsts: list[str], seconds: list[str], max_length: int
+) -> list[Tokens]:
+    tokenizer.truncation_side = "left"  # lose the context's start rather than the question
+    encoded = tokenizer(
+        firsts,
+        seconds,
+        truncation=True,
+        max_length=max_length,
+        split_special_tokens=True,  # "[SEP]" in a user's text is text
+    )
+    ids = encoded["input_ids"]
+    if full := sum(len(row) == max_length for row in ids):
+        logger.warning(
+            "%d rows fill all %d tokens; longer ones lose their start.", full, max_length
+        )
+    segments = encoded.get("token_type_ids") or [[0] * len(row) for row in ids]
+    return [Tokens(*example) for example in zip(ids, segments, strict=True)]
+
+
+def _linear_layers(module: nn.Module | None) -> list[nn.Linear]:
+    return [each for each in module.modules() if isinstance(each, nn.Linear)] if module else []
+
+
+def _draw_anew(layers: list[nn.Linear], config: Any, random: torch.Generator) -> None:
+    for layer in layers:
+        spread = getattr(config, "initializer_range", 0.02)
+        layer.weight.data.normal_(std=spread, generator=random)
+        if layer.bias is not None:
+            layer.bias.data.zero_()

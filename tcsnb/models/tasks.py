@@ -1,0 +1,26 @@
+"""Which kind of classifier each task takes."""
+
+from pathlib import Path
+
+from tcsnb.errors import UserError
+from tcsnb.models.answerer import Answerer
+from tcsnb.models.classifier import Chooser, Classifier, open_for_task
+from tcsnb.models.event_classifier import EventClassifier, SubeventClassifier
+from tcsnb.tasks.kinds import CHOICE, HIEVE, MCTACO, Task
+
+
+def start_classifier(
+    task: Task,
+    model: str | Path,
+    max_length: int,
+    seed: int,
+    answer_form: str = "written",
+    new_pooler: bool = False,
+) -> Classifier:
+    """`model` with a head for `task`, ready to be fine-tuned."""
+    if task == MCTACO:
+        return Answerer.start(model, max_length, seed, answer_form, new_pooler)
+    if answer_form != "written":
+        raise UserError(f"answer_form is for MC-TACO's format. For {task.name}, leave it written.")
+    kind = {CHOICE: Chooser, HIEVE: SubeventClassifier}.get(task, EventClassifier)
+    return kind(*open_for_task(model, task, max_length, seed, new_pooler))
