@@ -10,7 +10,6 @@ from tcsnb.models.batch import Tokens
 from tcsnb.temporal.dimensions import DIMENSIONS
 
 MAX_LENGTH = 128
-_MAX_PHRASE = 32  # tokens of a hierarchy's other event
 
 # The N of [unusedN], as in the authors' release. The four typical times share one marker.
 VERB_MARKER = 500
@@ -86,12 +85,14 @@ class Vocabulary:
         value: str | None = None,
         phrase: str = "",
         neighbours: tuple[str, str] | None = None,
+        max_length: int = MAX_LENGTH,
     ) -> TacoSequence:
         """`[CLS] Jack [Vrb] rested [SEP] [Vrb] [Dim] [Val] [SEP]`; with no value, a mask."""
         labels = DIMENSIONS[dimension].labels
         value_id = self.mask if value is None else self.values[dimension][labels.index(value)]
-        query = [self.verb, self.markers[dimension], value_id, *self.encode(phrase)[:_MAX_PHRASE]]
-        room = MAX_LENGTH - len(query) - (3 if neighbours is None else 5)
+        other_event = self.encode(phrase)[: max_length // 4]
+        query = [self.verb, self.markers[dimension], value_id, *other_event]
+        room = max_length - len(query) - (3 if neighbours is None else 5)
         after = [self.verb, *self.encode(event.text[event.start :])]
         before, after = window(self.encode(event.text[: event.start]), after, room)
         sentence = before + after

@@ -28,10 +28,13 @@ class Masking:
     neighbours: bool = False  # MS
     targets: TargetRule = "release"  # "hard" drops SL
     weighted: bool = True  # ADJ
+    max_length: int = MAX_LENGTH
 
     def __post_init__(self) -> None:
         if self.value_share + self.dimension_share > 1 + 1e-9:
             raise UserError("value_share and dimension_share add up to more than 1.")
+        if not 16 <= self.max_length <= MAX_LENGTH:
+            raise UserError(f"max_length must be from 16 to {MAX_LENGTH}, not {self.max_length}.")
 
 
 class TacoObjective(Recovery):
@@ -53,7 +56,9 @@ class TacoObjective(Recovery):
         row, masking, vocabulary = self._rows[index], self._masking, self._vocabulary
         event = Event(row.event, row.verb_start, row.verb_start + len(row.verb))
         neighbours = (row.previous, row.next) if masking.neighbours else None
-        sequence = vocabulary.sequence(event, row.dimension, row.value, row.phrase, neighbours)
+        sequence = vocabulary.sequence(
+            event, row.dimension, row.value, row.phrase, neighbours, masking.max_length
+        )
         ids, values = sequence.ids, vocabulary.values[row.dimension]
         mode = random.random()
         if mode < masking.value_share:
@@ -92,7 +97,7 @@ class NaiveObjective(TacoObjective):
         before, after = window(
             vocabulary.encode(row.sentence[:start]),
             vocabulary.encode(row.sentence[start:end])[:1] + vocabulary.encode(row.sentence[end:]),
-            MAX_LENGTH - 2,
+            self._masking.max_length - 2,
         )
         ids = [vocabulary.cls, *before, *after, vocabulary.sep]
         if label is not None and random.random() < self._masking.value_share:
