@@ -21,10 +21,10 @@ steps:
     notebook: 03_tacolm_pretraining
     parameters:
       tuples: {run: extract}
-      max_per_label: 2500
-      max_per_dimension: 13000
-      max_per_auxiliary: 3000
-      max_length: 32
+      max_per_label: 2000
+      max_per_dimension: 10000
+      max_per_auxiliary: 2000
+      max_length: 24
       value_share: 0.75
       dimension_share: 0.05
       model: google-bert/bert-base-uncased
