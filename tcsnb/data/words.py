@@ -1,0 +1,74 @@
+"""What counts as a word when masking, and the lists of time words and stop words."""
+
+import re
+from pathlib import Path
+
+from tcsnb.data import sources
+from tcsnb.data.table import read_rows
+from tcsnb.errors import UserError, suggest
+
+# "5:30", "1,440", "p.m" and "o'clock" are one word each: a part would give the rest away.
+WORD = re.compile(r"(?:[ap]\.m|o['’]clock)\b|\w+(?:(?<=\d)[.,:]\d\w*)*", re.IGNORECASE)
+TIME_WORDS_FILE = Path(__file__).with_name("time_words.txt")
+STOP_LISTS = ("sklearn", "sklearn_less_time", "nltk")
+NLTK_FILE = "nltk_data/corpora/stopwords/english"  # under TCSNB_DATA or the cache
+_HEADING = re.compile(r"(time[ _])?words?|terms?", re.IGNORECASE)
+
+
+def find_words(text: str) -> list[str]:
+    """The words of `text` as the lists spell them, one for each match of `WORD`."""
+    return [word.lower().replace("’", "'") for word in WORD.findall(text)]
+
+
+def is_about_time(word: str, time_words: frozenset[str]) -> bool:
+    """Numbers in digits count too, as no list could hold them all."""
+    return word[0].isdigit() or word in time_words
+
+
+def read_time_words(source: str | Path | None = None) -> frozenset[str]:
+    """One word a line; a line that starts with # is a comment. None reads our own list."""
+    path = TIME_WORDS_FILE if source is None else Path(source).expanduser()
+    rows = [row for row in read_rows(path, 1) if not row.cells[0].startswith("#")]
+    if rows and _HEADING.fullmatch(" ".join(rows[0].cells)):
+        rows = rows[1:]
+    if not rows:
+        raise UserError(f"{path}: has no words. Expected one word a line.")
+    words = set()
+    for line, cells in rows:
+        entry = " ".join(cells).strip()
+        found = find_words(entry)
+        if len(found) != 1 or not WORD.fullmatch(entry.removesuffix(".")):
+            raise UserError(
+                f"{path}, line {line}: expected one word, found {entry[:60]!r}. "
+                "Put each word on a line of its own, and # before a title."
+            )
+        words.add(found[0])
+    return frozenset(words)
+
+
+def read_stop_words(name: str, time_words: frozenset[str]) -> frozenset[str]:
+    if name not in STOP_LISTS:
+        raise UserError(f"There is no list of stop words {name!r}.{suggest(name, STOP_LISTS)}")
+    if name == "nltk":
+        return frozenset(fetch_nltk_list().read_text(encoding="utf-8").split())
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    return ENGLISH_STOP_WORDS - time_words if name == "sklearn_less_time" else ENGLISH_STOP_WORDS
+
+
+def fetch_nltk_list() -> Path:
+    """NLTK's English stop words, downloaded if need be.
+
+    No release is pinned: the later ones add only forms such as "we've", which match no word.
+    """
+    if path := sources.find(NLTK_FILE):
+        return path
+    import nltk
+
+    nltk.download("stopwords", download_dir=str(sources.cache_folder() / "nltk_data"), quiet=True)
+    if path := sources.find(NLTK_FILE):
+        return path
+    raise UserError(
+        "NLTK's stop words could not be downloaded. Without a connection, put them at "
+        f"TCSNB_DATA/{NLTK_FILE}, or set stop_words to sklearn."
+    )

@@ -1,0 +1,83 @@
+"""Any encoder with its masked-word head and, for BERT, its next-sentence head."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import AutoModelForMaskedLM, AutoModelForPreTraining
+
+from tcsnb.errors import UserError
+from tcsnb.models.batch import PackedBatch
+from tcsnb.models.encoder import ROBERTA_FAMILY, is_packable, padded_inputs, read_states
+from tcsnb.models.heads import word_logits
+from tcsnb.models.loading import load_model, load_tokenizer, save_model
+
+
+@dataclass(frozen=True)
+class MaskedLM:
+    model: Any
+    tokenizer: Any
+
+    @classmethod
+    def load(cls, name: str | Path, seed: int = 0) -> "MaskedLM":
+        """`seed` draws the next-sentence head of a BERT that has lost it, as a TacoLM has."""
+        model, missing = load_model(AutoModelForMaskedLM, name)
+        if missing:
+            raise UserError(
+                f"The model {str(name)!r} has no masked-word head. Give a pretrained encoder, or a "
+                "run of 02_tapt or 03_tacolm_pretraining; fine-tuning comes afterwards."
+            )
+        if model.config.model_type == "bert":
+            torch.manual_seed(seed)
+            model, _ = load_model(AutoModelForPreTraining, name)
+        return cls(model, load_tokenizer(name))
+
+    @property
+    def has_next_sentence_head(self) -> bool:
+        return self.model.config.model_type == "bert"
+
+    def freeze(self, count: int) -> None:
+        """Keep the lowest `count` layers as they are, and with them the embeddings below."""
+        if count == 0:
+            return
+        encoder, depth = self.model.base_model, self.model.config.num_hidden_layers
+        if count >= depth:
+            raise UserError(f"frozen_layers must be below {depth}.")
+        lists = (part for part in encoder.modules() if isinstance(part, nn.ModuleList))
+        layers = next((found for found in lists if len(found) == depth), None)
+        if layers is None:
+            raise UserError("This model's layers share their weights. Set frozen_layers to 0.")
+        for part in (encoder.embeddings, layers[:count]):
+            part.requires_grad_(False)
+
+    def guess(self, first: str, second: str, count: int = 5) -> dict[str, float]:
+        """The likeliest tokens for a pair's first [MASK], with their probabilities."""
+        tokenizer = self.tokenizer
+        texts = (text.replace("[MASK]", tokenizer.mask_token) for text in (first, second))
+        inputs = tokenizer(*texts, return_tensors="pt").to(self.model.device)
+        gaps = inputs["input_ids"] == tokenizer.mask_token_id
+        if not gaps.any():
+            raise UserError("Write [MASK] where the model is to guess.")
+        with torch.no_grad():
+            best = self.model.eval()(**inputs)[0][gaps][0].softmax(-1).topk(count)
+        words = [tokenizer.decode([token]).strip() for token in best.indices.tolist()]
+        return dict(zip(words, best.values.tolist(), strict=True))
+
+    def save(self, folder: Path) -> None:
+        save_model(self.model, self.tokenizer, folder)
+
+
+def pretraining_logits(
+    model: Any, batch: PackedBatch, words: Tensor, firsts: Tensor
+) -> tuple[Tensor, Tensor | None]:
+    """(words, vocabulary) and, with a next-sentence head, (firsts, 2). Both index `batch.read`."""
+    if not is_packable(model.config):
+        everywhere = model(**padded_inputs(model.config, batch))[0]
+        return everywhere.flatten(0, 1)[batch.grid.cells[batch.read[words]]], None
+    states = read_states(model.base_model, batch)
+    if model.config.model_type in ROBERTA_FAMILY:
+        return model.lm_head(states.index_select(0, words)), None
+    pooled = model.base_model.pooler(states.index_select(0, firsts)[:, None])
+    return word_logits(model, states.index_select(0, words)), model.cls.seq_relationship(pooled)
