@@ -61,6 +61,8 @@ def run(
     force: Annotated[bool, typer.Option("--force", help="Do finished runs again.")] = False,
 ) -> None:
     """Run a plan's notebooks, and print the path of its report."""
+    from tcsnb.estimates import describe
+
     result = api.run(
         plan,
         profile=profile,
@@ -84,6 +86,8 @@ def run(
             print(f"Would download {download}")
         count = len({outcome.folder for outcome in result.runs if outcome.state == "pending"})
         print(f"{count} of {len({outcome.folder for outcome in result.runs})} runs to do.")
+        if count and result.estimate:
+            print(describe(result.estimate))
     else:
         print(result.report)
     raise typer.Exit(0 if result.ok else 1)

@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from tcsnb.errors import UserError, located
+from tcsnb.runs.estimate import Estimate, estimate
 from tcsnb.runs.execution import Outcome, execute
-from tcsnb.runs.graph import plan_runs, with_upstream
+from tcsnb.runs.graph import as_row, gathered, group_seeds, plan_runs, with_upstream
 from tcsnb.runs.plan import load_plan, require_step
 from tcsnb.runs.project import Project
 from tcsnb.runs.report import export_results, write_report
 from tcsnb.runs.schedule import reasons_to_run, remember
+from tcsnb.store.rows import PlanRows
 from tcsnb.store.run import MANIFEST
 
 
@@ -20,6 +22,8 @@ class PlanResult:
     runs: list[Outcome]
     downloads: list[str]  # in a dry run, what would be downloaded
     report: Path | None  # None in a dry run
+    estimate: Estimate | None  # of a dry run only
+    rows: PlanRows  # as the plan's table is given them, finished or not
 
     @property
     def ok(self) -> bool:
@@ -68,7 +72,9 @@ def run_plan(
         }
         report = write_report(plan, everything, out)
     outcomes = [states.get(run) or Outcome(run.name, "reused", run.folder) for run in runs]
-    return PlanResult(outcomes, downloads, report)
+    rows = [as_row(seeds) for seeds in group_seeds(gathered(plan, everything))]
+    guess = estimate(project, everything, reasons) if dry_run else None
+    return PlanResult(outcomes, downloads, report, guess, rows)
 
 
 def report_plan(

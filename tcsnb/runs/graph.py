@@ -3,21 +3,23 @@
 import math
 import os
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from tcsnb.errors import UserError, located
-from tcsnb.runs.notebooks import Parameter
-from tcsnb.runs.plan import NEUTRAL, RUN_DIR, Plan, Reference, Step, require_step
+from tcsnb.runs.notebooks import ROWS_KIND, Parameter
+from tcsnb.runs.plan import NEUTRAL, RUN_DIR, SEED, Plan, Reference, Step, require_step
 from tcsnb.runs.project import Input, Project, local_input
 from tcsnb.store.digest import digest_of
+from tcsnb.store.rows import PlanRow
 
 MAX_RUNS = 10_000
 MODEL_KIND = "Model"  # a parameter of this type needs its upstream run's weights
+Sweep = dict[str, tuple[Any, ...]]
 
 
 @dataclass(eq=False)
@@ -40,11 +42,16 @@ class PlannedRun:
 def plan_runs(plan: Plan, project: Project, out: Path) -> list[PlannedRun]:
     """Every run that the profile keeps, each after those that it needs."""
     order = _order_steps(plan)
-    sweeps = {name: _sweep(plan.steps[name]) for name in order}
-    total = sum(math.prod(map(len, sweep.values())) for sweep in sweeps.values())
-    if total > MAX_RUNS:
-        raise UserError(f"The plan {plan.name} has {total:,} runs; the limit is {MAX_RUNS:,}.")
-    builder = _Builder(project, out.resolve())
+    sweeps: dict[str, Sweep] = {}
+    total = 0
+    for name in order:
+        sweeps[name] = _sweep(plan.steps[name], sweeps)
+        total += math.prod(map(len, sweeps[name].values()))
+        if total > MAX_RUNS:
+            raise UserError(
+                f"The plan {plan.name} has {total:,} runs or more; the limit is {MAX_RUNS:,}."
+            )
+    builder = _Builder(plan, project, out.resolve())
     for name, sweep in sweeps.items():
         points = [dict(zip(sweep, values, strict=True)) for values in product(*sweep.values())]
         builder.add(plan.steps[name], points)
@@ -61,13 +68,48 @@ def with_upstream(runs: list[PlannedRun], steps: Iterable[str]) -> list[PlannedR
     return [run for run in runs if run in wanted]
 
 
-def _sweep(step: Step) -> dict[str, tuple[Any, ...]]:
-    return {name: setting.values for name, setting in step.settings.items() if setting.swept}
+def gathered(plan: Plan, runs: Collection[PlannedRun]) -> list[PlannedRun]:
+    """The runs that a gathering step is given, in the order of the plan's file."""
+    return [run for name in _gathered_steps(plan) for run in runs if run.step.name == name]
+
+
+def group_seeds(runs: Iterable[PlannedRun]) -> list[list[PlannedRun]]:
+    """A group for each step and cell of its grid."""
+    groups: dict[tuple[str, str], list[PlannedRun]] = {}
+    for run in runs:
+        cell = {name: value for name, value in run.point.items() if name != SEED}
+        groups.setdefault((run.step.name, repr(cell)), []).append(run)
+    return list(groups.values())
+
+
+def _sweep(step: Step, earlier: dict[str, Sweep]) -> Sweep:
+    sweep = {}
+    for name, setting in step.settings.items():
+        values = tuple(cell for value in setting.values for cell in _cells(value, earlier))
+        if setting.swept or values != setting.values:
+            sweep[name] = values
+    return sweep
+
+
+def _cells(value: Any, sweeps: dict[str, Sweep]) -> list[Any]:
+    """`{each: STEP}` as a reference to every cell of that step's grid."""
+    if not (isinstance(value, Reference) and value.each):
+        return [value]
+    grid = {name: values for name, values in sweeps[value.steps[0]].items() if name != SEED}
+    return [replace(value, cell=tuple(zip(grid, c, strict=True))) for c in product(*grid.values())]
+
+
+def _gathered_steps(plan: Plan) -> list[str]:
+    """The steps that the profile keeps for their own sake, and not only to feed another."""
+    named = (step for step in plan.steps.values() if plan.only is None or step.name in plan.only)
+    return [step.name for step in named if not step.notebook.gathers]
 
 
 def _order_steps(plan: Plan) -> list[str]:
     needs: dict[str, dict[str, str]] = {name: {} for name in plan.steps}  # needed step -> place
     for step in plan.steps.values():
+        if step.notebook.gathers:
+            needs[step.name] = dict.fromkeys(_gathered_steps(plan), f"step {step.name}")
         for setting in step.settings.values():
             references = [value for value in setting.values if isinstance(value, Reference)]
             for name in (name for reference in references for name in reference.steps):
@@ -91,9 +133,9 @@ def _order_steps(plan: Plan) -> list[str]:
 
 
 class _Builder:
-    def __init__(self, project: Project, out: Path) -> None:
+    def __init__(self, plan: Plan, project: Project, out: Path) -> None:
         self.runs: dict[str, list[PlannedRun]] = {}
-        self._project, self._out = project, out
+        self._plan, self._project, self._out = plan, project, out
         self._inputs: dict[tuple[str | None, str, Path], Input | None] = {}
 
     def add(self, step: Step, points: list[dict[str, Any]]) -> None:
@@ -109,7 +151,9 @@ class _Builder:
             value = point.get(name, setting.values[0])
             parameter = step.notebook.parameters[name]
             with located(setting.place):
-                if isinstance(value, Reference):
+                if parameter.kind == ROWS_KIND:
+                    resolved = self._gather(run)
+                elif isinstance(value, Reference):
                     resolved = self._follow(run, value, parameter)
                 else:
                     resolved = self._resolve(run, value, parameter, name)
@@ -125,16 +169,26 @@ class _Builder:
         run.id = digest_of(run.identity)[:16]
         run.folder = self._out / "runs" / run.id
         run.name = step.name + "".join(
-            "." + re.sub(r"[^\w.=+-]+", "_", f"{name}={describe(run, name)}")[:48] for name in point
+            "." + re.sub(r"[^\w.=+-]+", "_", f"{name}={text}")[:48]
+            for name, text in _place(run).items()
         )
         if run.shown.pop(RUN_DIR, None) is not None:
             run.arguments[RUN_DIR] = str(run.folder)
         return run
 
+    def _gather(self, run: PlannedRun) -> tuple:
+        found = gathered(self._plan, [other for runs in self.runs.values() for other in runs])
+        run.upstream += found
+        rows = [*map(as_row, group_seeds(found))]
+        shown = [row | {"folders": [Path(f).name for f in row["folders"]]} for row in rows]
+        return rows, shown, shown
+
     def _follow(self, run: PlannedRun, reference: Reference, parameter: Parameter) -> tuple:
         """Of each step, the runs that agree with `run` wherever both steps sweep."""
         found = []
         plain = [item for item in run.point.items() if not isinstance(item[1], Reference)]
+        if reference.each:
+            plain = [*reference.cell, *(item for item in plain if item[0] == SEED)]
         for name in reference.steps:
             agreeing = [
                 other
@@ -147,7 +201,7 @@ class _Builder:
         if len(found) > 1 and not parameter.takes_list:
             raise UserError(
                 f"this parameter takes one run, but {reference} has {len(found)}. "
-                "Give this step the same sweep, and the runs are paired."
+                "Give this step the same sweep, and the runs are paired; or write {each: STEP}."
             )
         run.upstream += found
         if parameter.kind == MODEL_KIND:
@@ -177,6 +231,34 @@ class _Builder:
             return value, value, value
         run.inputs.append((setting.place, found))
         return found.value, found.shown, found.identity
+
+
+def as_row(seeds: list[PlannedRun]) -> PlanRow:
+    first = seeds[0]
+    return PlanRow(
+        step=first.step.name,
+        label=first.step.label,
+        cell={name: text for name, text in _place(first).items() if name != SEED},
+        folders=[str(run.folder) for run in seeds],
+        published=first.step.published,
+        overrides=list(dict.fromkeys(override for run in seeds for override in run.overrides)),
+    )
+
+
+def _place(run: PlannedRun) -> dict[str, str]:
+    """A run's point as text. What it takes from another step's grid is named STEP.PARAM."""
+    place: dict[str, str] = {}
+    for name, value in run.point.items():
+        if isinstance(value, Reference) and value.cell:
+            source = next(other for other in run.upstream if _is_cell(other, value))
+            place |= {f"{value}.{key}": text for key, text in _place(source).items() if key != SEED}
+        else:
+            place[name] = describe(run, name)
+    return place
+
+
+def _is_cell(run: PlannedRun, reference: Reference) -> bool:
+    return run.step.name in reference.steps and all(run.point[k] == v for k, v in reference.cell)
 
 
 def describe(run: PlannedRun, name: str) -> str:

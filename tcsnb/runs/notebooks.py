@@ -16,6 +16,7 @@ from tcsnb.store.digest import digest_of
 from tcsnb.store.text import read_text
 
 MAX_NOTEBOOK_BYTES = 256 * 2**20
+ROWS_KIND = "PlanRows"  # a parameter of this type is given the plan's other steps
 
 
 def _guess(value: Any) -> Any:
@@ -78,6 +79,10 @@ class Notebook:
     code: str  # a digest of the cells that decide the result
     stage: str | None
 
+    @property
+    def gathers(self) -> bool:
+        return any(parameter.kind == ROWS_KIND for parameter in self.parameters.values())
+
 
 def read_notebook(path: Path, kinds: Collection[str]) -> Notebook:
     try:
@@ -96,7 +101,8 @@ def read_notebook(path: Path, kinds: Collection[str]) -> Notebook:
     # The parameters count by their values, so the cell that declares them does not.
     left_out = {"view", "parameters", "injected-parameters"}
     code = digest_of([source for source, tags in cells if source.strip() and not tags & left_out])
-    return Notebook(path, _read_parameters("".join(declared), path, kinds), code, stage)
+    parameters = _read_parameters("".join(declared), path, {*kinds, ROWS_KIND})
+    return Notebook(path, parameters, code, stage)
 
 
 def _read_parameters(source: str, path: Path, kinds: Collection[str]) -> dict[str, Parameter]:

@@ -1,14 +1,14 @@
 """A plan with everything applied: the plans that it extends, its profile, and overrides."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, get_origin
 
 from tcsnb.errors import UserError, located, suggest
-from tcsnb.runs.notebooks import Notebook, Parameter, read_notebook
+from tcsnb.runs.notebooks import ROWS_KIND, Notebook, Parameter, read_notebook
 from tcsnb.runs.project import Project
 from tcsnb.runs.schema import Changes, Column, PlanFile, read_plan_file
 from tcsnb.runs.yaml_text import Unquoted, parse_yaml
@@ -16,6 +16,7 @@ from tcsnb.runs.yaml_text import Unquoted, parse_yaml
 DEFAULT_PROFILE = "full"
 RUN_DIR = "run_dir"
 KEEP_MODEL = "keep_model"
+SEED = "seed"
 # Parameters that decide how a run is done, and not its result.
 NEUTRAL = {RUN_DIR, KEEP_MODEL, "device", "threads", "workers", "checkpoint_minutes"}
 
@@ -23,6 +24,8 @@ NEUTRAL = {RUN_DIR, KEEP_MODEL, "device", "threads", "workers", "checkpoint_minu
 @dataclass(frozen=True)
 class Reference:
     steps: tuple[str, ...]
+    each: bool = False  # the step that holds it is run for every cell of the other's grid
+    cell: tuple[tuple[str, Any], ...] = ()  # one of those cells
 
     def __str__(self) -> str:
         return "+".join(self.steps)
@@ -57,6 +60,11 @@ class Plan:
     steps: dict[str, Step] = field(default_factory=dict)
     only: list[str] | None = None  # the steps that the profile keeps
 
+    @property
+    def profile_notes(self) -> list[str]:
+        described = self.profile_description
+        return [f"Profile {self.profile}: {described}"] if described else []
+
 
 def load_plan(
     source: str | Path, project: Project, profile: str | None, overrides: Mapping[str, Any]
@@ -73,12 +81,12 @@ def load_plan(
                     notebook = notebook_at(_find_notebook(spec.notebook, file.path.parent, project))
                     plan.steps[step] = _new_step(step, notebook)
                     for earlier in files[: files.index(file)]:
-                        _share(earlier, (), earlier.spec.parameters, [plan.steps[step]], set())
+                        _share(earlier, (), earlier.spec, [plan.steps[step]], set())
                 elif spec.notebook:
                     raise UserError("the extended plan has a step of this name. Choose another.")
             plan.steps[step].label = spec.label or plan.steps[step].label
             plan.steps[step].published |= spec.published
-        _apply(plan, file, (), file.spec.parameters, file.spec.steps, inherited)
+        _apply(plan, file, (), file.spec, file.spec.steps, inherited)
         plan.title = file.spec.title or plan.title
         plan.description = file.spec.description or plan.description
         plan.columns = file.spec.columns or plan.columns
@@ -150,7 +158,7 @@ def _apply_profile(plan: Plan, files: list[PlanFile]) -> None:
             for step in steps:
                 with located(file.place(*keys, key)):
                     require_step(plan, step)
-        _apply(plan, file, keys, profile.parameters, profile.steps, set())
+        _apply(plan, file, keys, profile, profile.steps, set())
         plan.only = plan.only if profile.only is None else list(profile.only)
         plan.profile_description = profile.description or plan.profile_description
 
@@ -165,43 +173,43 @@ def _apply(
     plan: Plan,
     file: PlanFile,
     keys: tuple[str, ...],
-    shared: dict[str, Any],
+    shared: Changes,
     changes: Mapping[str, Changes],
     inherited: set[str],
 ) -> None:
     """Apply one file's, or one profile's, shared parameters and then those of its steps."""
     known = {name for step in plan.steps.values() for name in step.settings}
-    for name in shared.keys() - known:
-        place = file.place(*keys, "parameters", name)
-        raise UserError(f"{place}: no step has this parameter.{suggest(name, known)}")
+    for name, setting in _settings(file, keys, shared):
+        if name not in known:
+            raise UserError(f"{setting.place}: no step has this parameter.{suggest(name, known)}")
     _share(file, keys, shared, list(plan.steps.values()), inherited)
     for step, change in changes.items():
-        for name in change.parameters.keys() & change.sweep.keys():
-            raise UserError(
-                f"{file.place(*keys, 'steps', step, 'sweep', name)}: both set and swept."
-            )
-        single = {name: [value] for name, value in change.parameters.items()}
-        for part, settings in (("parameters", single), ("sweep", change.sweep)):
-            for name, values in settings.items():
-                place = file.place(*keys, "steps", step, part, name)
-                setting = Setting(
-                    tuple(values), place, file.path.parent, part == "sweep", step in inherited
-                )
-                _assign(plan.steps[step], name, setting)
+        for name, setting in _settings(file, (*keys, "steps", step), change):
+            _assign(plan.steps[step], name, replace(setting, overrides=step in inherited))
+
+
+def _settings(
+    file: PlanFile, keys: tuple[str, ...], changes: Changes
+) -> Iterator[tuple[str, Setting]]:
+    for name in changes.parameters.keys() & changes.sweep.keys():
+        raise UserError(f"{file.place(*keys, 'sweep', name)}: both set and swept.")
+    base = file.path.parent
+    for name, value in changes.parameters.items():
+        yield name, Setting((value,), file.place(*keys, "parameters", name), base)
+    for name, values in changes.sweep.items():
+        yield name, Setting(tuple(values), file.place(*keys, "sweep", name), base, swept=True)
 
 
 def _share(
     file: PlanFile,
     keys: tuple[str, ...],
-    shared: dict[str, Any],
+    shared: Changes,
     steps: list[Step],
     inherited: set[str],
 ) -> None:
-    for name, value in shared.items():
-        place = file.place(*keys, "parameters", name)
+    for name, setting in _settings(file, keys, shared):
         for step in _open_to_sharing(steps, name):
-            setting = Setting((value,), place, file.path.parent, overrides=step.name in inherited)
-            _assign(step, name, setting)
+            _assign(step, name, replace(setting, overrides=step.name in inherited))
 
 
 def _open_to_sharing(steps: list[Step], name: str) -> list[Step]:
@@ -231,7 +239,9 @@ def _read_argument(value: Any, parameter: Parameter | None, place: str) -> Any:
     """Text from the command line stays text, unless it is a list, a reference or null."""
     if not isinstance(value, str) or parameter is None:
         return value
-    if value.startswith("{run:") or (value.startswith(("[", "{")) and parameter.type is not str):
+    if value.startswith(("{run:", "{each:")) or (
+        value.startswith(("[", "{")) and parameter.type is not str
+    ):
         return parse_yaml(value, place)[0]
     return None if value == "null" and parameter.type is not str else Unquoted(value)
 
@@ -243,6 +253,8 @@ def _assign(step: Step, name: str, setting: Setting) -> None:
         if name not in step.settings:
             hint = suggest(name, step.settings.keys() - {RUN_DIR})
             raise UserError(f"{step.notebook.path.name} has no parameter {name!r}.{hint}")
+        if step.notebook.parameters[name].kind == ROWS_KIND:
+            raise UserError("the runner sets this parameter. Choose rows with a profile's `only`.")
         values = tuple(_convert(value, step.notebook.parameters[name]) for value in setting.values)
         if len(set(map(repr, values))) < len(values):
             raise UserError("a value is given twice.")
@@ -254,6 +266,8 @@ def _assign(step: Step, name: str, setting: Setting) -> None:
 
 
 def _convert(value: Any, parameter: Parameter) -> Any:
+    if isinstance(value, dict) and [*value] == ["each"] and get_origin(parameter.type) is not dict:
+        return replace(_convert({"run": value["each"]}, parameter), each=True)
     items = value if isinstance(value, list) else [value]
     if not any(isinstance(item, dict) and "run" in item for item in items):
         return parameter.convert(value)

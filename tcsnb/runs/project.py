@@ -3,9 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tcsnb.errors import UserError
 from tcsnb.store.digest import digest_path
+
+if TYPE_CHECKING:
+    from tcsnb.runs.graph import PlannedRun
 
 
 @dataclass(frozen=True)
@@ -23,11 +27,18 @@ InputCheck = Callable[[str, Path], Input]  # a value, and the folder that its pa
 
 
 @dataclass(frozen=True)
+class Cost:
+    seconds: float
+    disk: float  # bytes
+
+
+@dataclass(frozen=True)
 class Project:
     notebooks: Path
     plans: Path
     recipes: Mapping[str, int] = field(default_factory=dict)  # by the notebook's stage
     checks: Mapping[str, InputCheck] = field(default_factory=dict)  # by the parameter's type
+    cost: Callable[["PlannedRun"], Cost | None] = lambda run: None  # a guess, where it has one
 
 
 def local_input(value: str, base: Path) -> Input:

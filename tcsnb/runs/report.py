@@ -40,10 +40,15 @@ def write_report(plan: Plan, runs: list[PlannedRun], out: Path) -> Path:
     )
     with atomic(folder) as scratch:
         scratch.mkdir()
-        sections = [_collect(run, scratch) for run in runs]
+        sections = [_collect(plan, run, scratch) for run in runs]
         for table in [summary, *(table for section in sections for table in section.tables)]:
             _write_table(table, scratch)
-        page = template.render(plan=plan, summary=summary, sections=sections)
+        page = template.render(
+            plan=plan,
+            summary=summary,
+            overviews=[section for section in sections if section.run.step.notebook.gathers],
+            sections=[section for section in sections if not section.run.step.notebook.gathers],
+        )
         (scratch / "report.html").write_text(page, encoding="utf-8")
     return folder / "report.html"
 
@@ -61,6 +66,10 @@ def export_results(plan: Plan, runs: list[PlannedRun], folder: Path) -> None:
             if (run.folder / name).exists():
                 written.append(f"{run.name}.{name}")
                 shutil.copyfile(run.folder / name, folder / written[-1])
+        for table in _saved_tables(plan, run) if run.step.notebook.gathers else ():
+            for kind, text in (("md", table.markdown), ("csv", table.csv), ("tex", table.latex)):
+                written.append(f"{table.name}.{kind}")
+                write_text(folder / written[-1], text())
     for name in set(earlier) - set(written):
         (folder / Path(name).name).unlink(missing_ok=True)
     write_json(
@@ -68,28 +77,38 @@ def export_results(plan: Plan, runs: list[PlannedRun], folder: Path) -> None:
     )
 
 
-def _collect(run: PlannedRun, folder: Path) -> _Section:
+def _collect(plan: Plan, run: PlannedRun, folder: Path) -> _Section:
     section = _Section(run, read_manifest(run.folder))
     if section.manifest is None:
         failure = run.folder / files.FAILURE
         section.failure = read_json(failure) if failure.exists() else None
         return section
     section.caveats = (read_metrics(run) or {}).get("caveats", [])
-    notes = section.caveats + (
-        [f"Overridden: {', '.join(run.overrides)}."] if run.overrides else []
-    )
-    for path in sorted((run.folder / files.TABLES).glob("*.json")):
-        saved = read_json(path)
-        header, *rows = (
-            [_text(cell) for cell in row] for row in [saved["columns"], *saved["data"]]
-        )
-        title = path.stem.replace("_", " ").capitalize()
-        section.tables.append(Table(f"{run.name}.{path.stem}", title, header, rows, notes))
+    section.tables = _saved_tables(plan, run)
     for path in sorted((run.folder / files.FIGURES).glob("[!.]*")):
         shutil.copyfile(path, folder / f"{run.name}.{path.name}")
         if path.suffix == ".svg":
             section.figures[path.stem] = base64.b64encode(path.read_bytes()).decode()
     return section
+
+
+def _saved_tables(plan: Plan, run: PlannedRun) -> list[Table]:
+    if (metrics := read_metrics(run)) is None:
+        return []
+    marked = [f"Overridden: {', '.join(run.overrides)}."] if run.overrides else []
+    tables = []
+    for path in sorted((run.folder / files.TABLES).glob("*.json")):
+        saved = read_json(path)
+        header, *rows = (
+            [_text(cell) for cell in row] for row in [saved["columns"], *saved["data"]]
+        )
+        title = saved.get("title", path.stem.replace("_", " ").capitalize())
+        notes = saved.get("notes", metrics.get("caveats", []) + marked)
+        notes += plan.profile_notes if run.step.notebook.gathers else []
+        numbers = saved.get("numbers")
+        data = numbers and [numbers["columns"], *numbers["data"]]
+        tables.append(Table(f"{run.name}.{path.stem}", title, header, rows, notes, data))
+    return tables
 
 
 def _write_table(table: Table, folder: Path) -> None:

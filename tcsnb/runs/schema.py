@@ -30,10 +30,9 @@ class StepSpec(Changes):
     published: dict[str, float] = {}
 
 
-class ProfileSpec(_Strict):
+class ProfileSpec(Changes):
     description: str = ""
     only: list[str] | None = None
-    parameters: dict[str, Any] = {}
     steps: dict[str, Changes] = {}
 
 
@@ -44,12 +43,11 @@ class Column(_Strict):
     digits: Annotated[int, Field(ge=0, le=10)] | None = None
 
 
-class PlanSpec(_Strict):
+class PlanSpec(Changes):
     format_version: int = FORMAT_VERSION
     extend: str | None = None
     title: str | None = None
     description: str | None = None
-    parameters: dict[str, Any] = {}
     steps: dict[Name, StepSpec] = {}
     profiles: dict[Name, ProfileSpec] = {}
     columns: list[Column] | None = None

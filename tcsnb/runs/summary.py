@@ -1,27 +1,26 @@
 """A plan's main table: a row for each step and grid point, with its seeds taken together."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from statistics import mean, stdev
 from typing import Any
 
-from tcsnb.runs.graph import PlannedRun, describe
+from tcsnb.runs.graph import PlannedRun, as_row, group_seeds
 from tcsnb.runs.plan import Plan
 from tcsnb.runs.schema import Column
 from tcsnb.runs.tables import Table
 from tcsnb.store.atomic import read_json
+from tcsnb.store.rows import full_label, look_up
 from tcsnb.store.run import FAILURE, MANIFEST, METRICS
-
-SEED = "seed"
 
 
 @dataclass
 class _Row:
     label: str
-    runs: list[PlannedRun] = field(default_factory=list)
-    metrics: list[dict[str, Any]] = field(default_factory=list)  # of the finished runs
+    runs: list[PlannedRun]
+    metrics: list[dict[str, Any]]  # of the finished runs
 
     def values(self, column: Column) -> list[float]:
-        found = (_look_up(metrics, column.metric) for metrics in self.metrics)
+        found = (look_up(metrics, column.metric) for metrics in self.metrics)
         return [value for value in found if _is_number(value)]
 
     def interval(self, column: Column) -> list[float] | None:
@@ -40,7 +39,7 @@ class _Row:
         return str(done) if done == planned else f"{done} of {planned}"
 
     def notes(self) -> list[str]:
-        overrides = dict.fromkeys(override for run in self.runs for override in run.overrides)
+        overrides = as_row(self.runs)["overrides"]
         caveats = [caveat for metrics in self.metrics for caveat in metrics.get("caveats", [])]
         marked = [f"Overridden: {', '.join(overrides)}."] if overrides else []
         return list(dict.fromkeys(caveats + marked))
@@ -51,7 +50,7 @@ def read_metrics(run: PlannedRun) -> dict[str, Any] | None:
 
 
 def summarize(plan: Plan, runs: list[PlannedRun]) -> Table:
-    rows = _group(runs)
+    rows = [*map(_read_row, group_seeds(run for run in runs if not run.step.notebook.gathers))]
     names = [key for row in rows for m in row.metrics for key in m if _is_number(m[key])]
     columns = plan.columns or [Column(metric=name) for name in dict.fromkeys(names)]
     # A finished step with none of the columns, such as a pretraining, only feeds other rows.
@@ -69,8 +68,7 @@ def summarize(plan: Plan, runs: list[PlannedRun]) -> Table:
         legend.append("± is the standard deviation over seeds.")
     if any(row.interval(column) for row in rows for column in columns):
         legend.append("Brackets hold 95% bootstrap intervals.")
-    if plan.profile_description:
-        legend.append(f"Profile {plan.profile}: {plan.profile_description}")
+    legend += plan.profile_notes
     headings = [*map(_heading, columns), *(f"Paper's {_heading(column)}" for column in compared)]
     header = ["Setting", *headings, "Runs"]
     return Table(
@@ -78,16 +76,9 @@ def summarize(plan: Plan, runs: list[PlannedRun]) -> Table:
     )
 
 
-def _group(runs: list[PlannedRun]) -> list[_Row]:
-    rows: dict[tuple[str, str], _Row] = {}
-    for run in runs:
-        grid = {name: value for name, value in run.point.items() if name != SEED}
-        label = ", ".join([run.step.label, *(f"{name}={describe(run, name)}" for name in grid)])
-        row = rows.setdefault((run.step.name, repr(grid)), _Row(label))
-        row.runs.append(run)
-        if (metrics := read_metrics(run)) is not None:
-            row.metrics.append(metrics)
-    return list(rows.values())
+def _read_row(seeds: list[PlannedRun]) -> _Row:
+    metrics = [found for found in map(read_metrics, seeds) if found is not None]
+    return _Row(full_label(as_row(seeds)), seeds, metrics)
 
 
 def _numbers(rows: list[_Row], columns: list[Column]) -> list[list[object]]:
@@ -133,14 +124,6 @@ def _format(value: float | None, column: Column) -> str:
 
 def _heading(column: Column) -> str:
     return (column.label or column.metric) + (" (%)" if column.percent else "")
-
-
-def _look_up(metrics: Any, path: str) -> Any:
-    if path in metrics:
-        return metrics[path]
-    for key in path.split("."):
-        metrics = metrics.get(key) if isinstance(metrics, dict) else None
-    return metrics
 
 
 def _is_number(value: Any) -> bool:

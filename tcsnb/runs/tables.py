@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from tcsnb.store.text import inert
+
 _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -18,6 +20,7 @@ _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "*": "{*}",
     "±": r"$\pm$",
     "†": r"\dag{}",
+    "→": r"$\rightarrow$",
     "\n": " ",
 }
 
@@ -37,7 +40,7 @@ class Table:
             [*self.header, "notes"],
             *([*r, " ".join(self.notes)] for r in self.rows),
         ]
-        csv.writer(text, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+        csv.writer(text, lineterminator="\n").writerows(map(inert, row) for row in rows)
         return text.getvalue()
 
     def latex(self) -> str:
@@ -56,20 +59,16 @@ class Table:
 
     def markdown(self) -> str:
         def line(cells: list[str]) -> str:
-            escaped = (re.sub(r"([\\|<*`]|\](?=\())", r"\\\1", " ".join(c.split())) for c in cells)
-            return f"| {' | '.join(escaped)} |\n"
+            return f"| {' | '.join(map(_markdown, cells))} |\n"
 
         rule = "|---" + "|--:" * (len(self.header) - 1) + "|\n"
-        return line(self.header) + rule + "".join(map(line, self.rows))
+        notes = "".join(f"- {_markdown(note)}\n" for note in self.notes)
+        return line(self.header) + rule + "".join(map(line, self.rows)) + (notes and f"\n{notes}")
+
+
+def _markdown(text: str) -> str:
+    return re.sub(r"([\\|<*`]|\](?=\())", r"\\\1", " ".join(text.split()))
 
 
 def _latex(text: str) -> str:
     return "".join(_LATEX.get(character, character) for character in text)
-
-
-def _inert(cell: object) -> object:
-    """Keep a spreadsheet from running text as a formula."""
-    formula = isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell)
-    return (
-        f"'{cell}" if formula and not re.fullmatch(r"[+-]?[\d.]+(e[+-]?\d+)?", str(cell)) else cell
-    )

@@ -3,7 +3,7 @@
 import json
 import tempfile
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,9 +27,11 @@ MODEL = "model"
 NOTEBOOK = "notebook.ipynb"
 PREDICTIONS = "predictions.txt"
 PROGRESS = "progress.txt"
+RECORDS = "predictions.jsonl"
 TABLES = "tables"
 EPOCHS = "epochs"
-RESUMED_FROM = (CHECKPOINT, EPOCHS, MODEL)  # all else goes when an unfinished run starts again
+FOLDS = "folds"
+RESUMED_FROM = (CHECKPOINT, EPOCHS, FOLDS, MODEL)  # all else goes when a run starts again
 
 
 class Run:
@@ -61,27 +63,50 @@ class Run:
         write_text(self.folder / name, text)
 
     def save_predictions(self, rows: Iterable[dict[str, Any]]) -> None:
-        self.save_text("predictions.jsonl", "".join(f"{json.dumps(row)}\n" for row in rows))
+        self.save_text(RECORDS, "".join(f"{json.dumps(row)}\n" for row in rows))
 
     def model_after(self, epoch: int, epochs: int) -> Path:
         """Where an epoch's model goes. The last epoch's is the run's model."""
         return self.model if epoch == epochs else self.folder / EPOCHS / str(epoch)
 
-    def save_table(self, name: str, table: "DataFrame") -> None:
-        """Keep a small table for the report. Its index is left out."""
-        write_text(
-            self.folder / TABLES / f"{name}.json", table.to_json(orient="split", index=False)
-        )
+    def save_table(
+        self,
+        name: str,
+        table: "DataFrame",
+        *,
+        title: str = "",
+        notes: Sequence[str] = (),
+        numbers: "DataFrame | None" = None,
+    ) -> None:
+        """Keep a small table for the report. Its index is left out.
+
+        `notes` stand in place of the run's caveats, and `numbers` in place of the table in a CSV.
+        """
+        extras = {"title": title, "notes": list(notes), "numbers": _cells(numbers)}
+        given = {key: value for key, value in extras.items() if value}
+        write_json(self.folder / TABLES / f"{name}.json", _cells(table) | given)
 
     def save_figure(self, name: str, figure: "Figure") -> None:
-        """Keep a figure for the report, as PDF and SVG."""
+        """Keep a figure for the report, as PDF and SVG, and its numbers as CSV if it has them."""
         for kind in ("pdf", "svg"):
             with atomic(self.folder / FIGURES / f"{name}.{kind}") as scratch:
                 figure.savefig(scratch, format=kind)
+        if numbers := getattr(figure, "numbers", ""):
+            write_text(self.folder / FIGURES / f"{name}.csv", f"\ufeff{numbers}")  # for Excel
 
     def _update(self, name: str, entries: dict[str, Any]) -> None:
         path = self.folder / name
         write_json(path, (read_json(path) if path.exists() else {}) | entries)
+
+
+def read_records(folder: Path) -> list[dict[str, Any]] | None:
+    """What a run saved with `save_predictions`, if anything."""
+    path = folder / RECORDS
+    return [*map(json.loads, path.read_bytes().splitlines())] if path.exists() else None
+
+
+def _cells(table: "DataFrame | None") -> dict[str, Any]:
+    return {} if table is None else json.loads(table.to_json(orient="split", index=False))
 
 
 def inherited_caveats(*sources: str | None) -> list[str]:

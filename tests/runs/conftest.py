@@ -3,6 +3,9 @@ import textwrap
 import pytest
 
 import tcsnb
+from tcsnb.bundle import PROJECT
+from tcsnb.runs.graph import plan_runs
+from tcsnb.runs.plan import load_plan
 
 PARAMETERS = """
 from_run: str = ""
@@ -49,6 +52,15 @@ def write_plan(tmp_path, adder):
 @pytest.fixture
 def out(tmp_path):
     return tmp_path / "out {é} x"
+
+
+@pytest.fixture
+def planned(write_plan, out):
+    def expand(text, profile=None, overrides=None):
+        plan = load_plan(write_plan(text), PROJECT, profile, overrides or {})
+        return {run.name: run for run in plan_runs(plan, PROJECT, out)}
+
+    return expand
 
 
 @pytest.fixture

@@ -14,15 +14,6 @@ from tcsnb.runs.plan import load_plan
 ONE = "steps:\n  a:\n    notebook: add\n"
 
 
-@pytest.fixture
-def planned(write_plan, out):
-    def expand(text, profile=None, overrides=None):
-        plan = load_plan(write_plan(text), PROJECT, profile, overrides or {})
-        return {run.name: run for run in plan_runs(plan, PROJECT, out)}
-
-    return expand
-
-
 @pytest.mark.parametrize(
     ("text", "message"),
     [

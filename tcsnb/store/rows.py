@@ -1,0 +1,30 @@
+"""What the runner hands to a notebook that gathers a plan's results."""
+
+from typing import Any, TypedDict
+
+
+class PlanRow(TypedDict):
+    """A step, or one cell of its grid."""
+
+    step: str
+    label: str
+    cell: dict[str, str]  # such as {"epochs": "3"}; empty if only the seed is swept
+    folders: list[str]  # a run for each seed
+    published: dict[str, float]
+    overrides: list[str]
+
+
+PlanRows = list[PlanRow]  # a parameter of this type is set by the runner, like `run_dir`
+
+
+def full_label(row: PlanRow) -> str:
+    return ", ".join([row["label"], *(f"{name}={text}" for name, text in row["cell"].items())])
+
+
+def look_up(metrics: Any, path: str) -> Any:
+    """A metric by its name, in which dots go into nested ones; None if there is none."""
+    if path in metrics:
+        return metrics[path]
+    for key in path.split("."):
+        metrics = metrics.get(key) if isinstance(metrics, dict) else None
+    return metrics
