@@ -1,0 +1,111 @@
+"""An ensemble's members: our runs, or anyone's prediction files."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+from pathlib import Path
+
+import numpy as np
+
+from tcsnb.data.mctaco import Candidate, read_predictions
+from tcsnb.data.table import read_rows
+from tcsnb.errors import UserError
+from tcsnb.store.manifest import read_manifest
+from tcsnb.store.run import METRICS, PREDICTIONS, inherited_caveats, read_records
+
+PROBABILITIES = "probabilities.txt"
+_FRACTION = re.compile(r"\d*\.\d+(e-?\d+)?|\de-\d+", re.IGNORECASE)
+_HEADINGS = ("probability", "probabilities", "score")
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    says_yes: np.ndarray  # [rows]
+    probabilities: np.ndarray | None = None  # [rows], of yes
+    caveats: Sequence[str] = ()
+
+
+def read_members(sources: Sequence[str], rows: Sequence[Candidate]) -> list[Member]:
+    """Each source's answers to `rows`. One that answered other rows is refused."""
+    if len(sources) < 2:
+        raise UserError(f"An ensemble needs two members or more, not {len(sources)}.")
+    members = [read_member(Path(source).expanduser(), rows) for source in sources]
+    names = [member.name for member in members]
+    return [
+        replace(member, name=f"{member.name} ({number})")
+        if names.count(member.name) > 1
+        else member
+        for number, member in enumerate(members, 1)
+    ]
+
+
+def read_member(path: Path, rows: Sequence[Candidate]) -> Member:
+    if path.name in (PREDICTIONS, PROBABILITIES) and (path.parent / METRICS).exists():
+        path = path.parent  # the run knows which rows the file answers
+    return _read_run(path, rows) if path.is_dir() else _read_file(path, len(rows))
+
+
+def as_records(rows: Sequence[Candidate], says_yes: Sequence[bool]) -> list[dict[str, str]]:
+    """The lines of a run's predictions.jsonl."""
+    return [
+        {
+            "sentence": row.sentence,
+            "question": row.question,
+            "answer": row.answer,
+            "category": row.category,
+            "gold": "yes" if row.label else "no",
+            "predicted": "yes" if said else "no",
+        }
+        for row, said in zip(rows, says_yes, strict=True)
+    ]
+
+
+def _read_run(folder: Path, rows: Sequence[Candidate]) -> Member:
+    manifest = read_manifest(folder) or {}
+    name = manifest.get("step", folder.name)
+    if not (folder / PREDICTIONS).exists():
+        raise UserError(f"{folder}: no {PREDICTIONS}. A member must have answered yes or no.")
+    if (records := read_records(folder)) is not None:
+        answered = [
+            (record["sentence"], record["question"], record["answer"]) for record in records
+        ]
+        wanted = [(row.sentence, row.question, row.answer) for row in rows]
+        for number, (theirs, ours) in enumerate(zip_longest(answered, wanted), 1):
+            if theirs != ours:
+                raise UserError(
+                    f"The member {name} ({folder}) answered other rows: it has {len(answered):,}, "
+                    f"the test data has {len(wanted):,}, and they first differ at row {number:,}. "
+                    "Give the ensemble and its members one test_data and max_test_questions."
+                )
+    has_probabilities = (folder / PROBABILITIES).exists()
+    return Member(
+        name,
+        np.array(read_predictions(folder, len(rows))),
+        _read_probabilities(folder / PROBABILITIES, len(rows)) if has_probabilities else None,
+        inherited_caveats(str(folder)),
+    )
+
+
+def _read_file(path: Path, expected: int) -> Member:
+    """A yes, no or probability a line. Such a file names no rows: only their count is checked."""
+    if not any(_FRACTION.fullmatch(row.cells[0]) for row in read_rows(path, 1)):
+        return Member(path.stem, np.array(read_predictions(path, expected)))
+    probabilities = _read_probabilities(path, expected)
+    return Member(path.stem, probabilities > 0.5, probabilities)
+
+
+def _read_probabilities(path: Path, expected: int) -> np.ndarray:
+    rows = read_rows(path, 1)
+    if rows and rows[0].cells[0].lower() in _HEADINGS:
+        rows = rows[1:]
+    for line, cells in rows:
+        text = " ".join(cells)
+        if not (text in ("0", "1") or (_FRACTION.fullmatch(text) and float(text) <= 1)):
+            raise UserError(
+                f"{path}, line {line}: expected a probability such as 0.25, found {text[:60]!r}."
+            )
+    if len(rows) != expected:
+        raise UserError(f"{path}: {len(rows):,} probabilities for {expected:,} gold rows.")
+    return np.array([float(row.cells[0]) for row in rows])

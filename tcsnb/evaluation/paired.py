@@ -1,0 +1,96 @@
+"""The paired bootstrap: two systems scored on the same redrawn test sets.
+
+Every measure here is one sum over another, and each question (or sentence, or document) adds its
+part to both. A redrawn test set is then only a count of how often each is drawn.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from tcsnb.data.mctaco import Candidate, group_by_question
+from tcsnb.evaluation.bootstrap import RESAMPLES, central_interval
+from tcsnb.evaluation.mctaco import score_question
+from tcsnb.store.digest import digest_of
+
+_NAMES_A_ROW = ("sentence", "question", "answer", "group", "gold")
+
+
+@dataclass(frozen=True)
+class Tally:
+    test_set: str  # a digest of the rows that were answered
+    parts: dict[str, np.ndarray]  # by metric, [2, groups]: the numerator's and the denominator's
+
+
+def tally(records: Sequence[dict[str, Any]]) -> Tally:
+    """From the lines of a run's predictions.jsonl."""
+    test_set = digest_of([[record.get(key) for key in _NAMES_A_ROW] for record in records])
+    gold, predicted = (np.array([each[key] for each in records]) for key in ("gold", "predicted"))
+    if "answer" in records[0] and {*gold, *predicted} <= {"yes", "no"}:
+        rows = [
+            Candidate(r["sentence"], r["question"], r["answer"], category=r["category"])
+            for r in records
+        ]
+        return Tally(test_set, _by_question(rows, gold == "yes", predicted == "yes"))
+    groups = [str(record.get("group", number)) for number, record in enumerate(records)]
+    return Tally(test_set, _by_group(np.unique(groups, return_inverse=True)[1], gold, predicted))
+
+
+def comparable(*tallies: Tally) -> bool:
+    return len({each.test_set for each in tallies}) == 1
+
+
+def paired_interval(
+    seeds: Sequence[Tally], baseline: Sequence[Tally], metric: str
+) -> list[float] | None:
+    """95% of the differences between the two means over seeds. None if a side lacks the metric."""
+    if not comparable(*seeds, *baseline):
+        raise ValueError("the runs answered different rows")
+    if not all(metric in each.parts for each in [*seeds, *baseline]):
+        return None
+    differences = _redrawn(seeds, metric) - _redrawn(baseline, metric)
+    return central_interval(differences[~np.isnan(differences)])
+
+
+def _redrawn(seeds: Sequence[Tally], metric: str) -> np.ndarray:
+    parts = np.array([each.parts[metric] for each in seeds])  # [seeds, 2, groups]
+    sums = parts @ _draws(parts.shape[-1])
+    with np.errstate(invalid="ignore"):  # a small category may not be drawn at all
+        return (sums[:, 0] / sums[:, 1]).mean(axis=0)
+
+
+@lru_cache(maxsize=1)
+def _draws(groups: int) -> np.ndarray:
+    """[groups, resamples]: how often each group is drawn."""
+    counts = np.random.default_rng(0).multinomial(groups, np.ones(groups) / groups, RESAMPLES)
+    return counts.T.astype(float)
+
+
+def _by_question(
+    rows: list[Candidate], gold: np.ndarray, said: np.ndarray
+) -> dict[str, np.ndarray]:
+    questions = group_by_question(rows)
+    em, f1 = np.array([score_question([*gold[at]], [*said[at]]) for at in questions]).T
+    categories = np.array([rows[at[0]].category for at in questions])
+    counted = {"": np.ones(len(questions))}
+    counted |= {f"by_category.{name}.": categories == name for name in set(categories)}
+    return {
+        prefix + measure: np.array([scores * counts, counts])
+        for prefix, counts in counted.items()
+        for measure, scores in (("em", em), ("f1", f1))
+    }
+
+
+def _by_group(groups: np.ndarray, gold: np.ndarray, said: np.ndarray) -> dict[str, np.ndarray]:
+    def count(rows: np.ndarray) -> np.ndarray:
+        return np.bincount(groups, weights=rows)
+
+    parts = {"accuracy": np.array([count(gold == said), np.bincount(groups)])}
+    for label in set(gold):
+        hits = count((gold == label) & (said == label))
+        both = count(gold == label) + count(said == label)
+        parts[f"by_class.{label}.f1"] = np.array([2 * hits, both])
+    return parts
