@@ -15,6 +15,21 @@ steps:
     label: Tiny BERT on MC-TACO's format
     sweep:
       seed: [1, 2]
+  tapt:
+    notebook: 02_tapt
+    parameters:
+      masking: temporal
+      mask_rate: 0.2
+  adapted:
+    notebook: 04_finetuning
+    label: The same after temporal TAPT
+    parameters:
+      model: {run: tapt}
+  ensemble:
+    notebook: 05_ensembles
+    label: A vote of those three
+    parameters:
+      members: [{run: finetune}, {run: adapted}]
 
 columns:
   - {metric: held_out.top.normalized, label: Held-out distance, digits: 3}

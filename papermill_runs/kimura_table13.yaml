@@ -1,0 +1,48 @@
+extend: kimura_table11
+title: The best ensemble and TacoLM, by category
+description: >-
+  Table 13 of Kimura et al. (2021), whose figures for BERT and TacoLM are those of Zhou et al. (2020).
+  Those two rows are the runs of tacolm_table4.
+
+steps:
+  extract:
+    notebook: 01_extraction
+    parameters:
+      corpus: hf://datasets/wikimedia/wikipedia/20231101.en
+      quota: 200000
+      exclude: [realnews, udst, timebank, hieve, mctaco]
+  train_tacolm:
+    notebook: 03_tacolm_pretraining
+    parameters:
+      tuples: {run: extract}
+      max_per_dimension: 600000
+      start_from_words: false
+      adam_epsilon: 1e-4
+      bias_correction: false
+      keep_model: true
+      seed: 42
+
+  bert:
+    notebook: 04_finetuning
+    parameters: &augmented {answer_form: augmented, new_pooler: true, folds: null}
+    sweep: &five {seed: [42, 43, 44, 45, 46]}
+  tacolm:
+    notebook: 04_finetuning
+    parameters: {<<: *augmented, model: {run: train_tacolm}, model_epoch: 2}
+    sweep: *five
+
+  table13: {notebook: 09_paper_tables, parameters: {table: kimura_table13}}
+
+profiles:
+  full:
+    only: &rows [bert, tacolm, pattern4, table13]
+  laptop:
+    description: One seed, one epoch of CosmosQA and SWAG, and the shipped TacoLM in place of the paper's.
+    only: *rows
+    steps:
+      tacolm: {parameters: {model: shipped, model_epoch: null}}
+      temporal80_tapt: {sweep: {seed: [42]}}
+      temporal80: {sweep: {seed: [42]}}
+  smoke:
+    only: *rows
+    parameters: {corpus: sample, exclude: []}
