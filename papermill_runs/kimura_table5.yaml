@@ -19,4 +19,4 @@ profiles:
   smoke:
     sweep: {seed: [42, 43]}
     steps:
-      tapt: {sweep: {mask_rate: [0.15]}}
+      tapt: {parameters: {learning_rate: 3e-5}, sweep: {mask_rate: [0.15]}}

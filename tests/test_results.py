@@ -3,11 +3,21 @@
 import csv
 import json
 import re
+import shutil
 from pathlib import Path
+from statistics import mean
 
 import pytest
 
 import tcsnb
+from tcsnb.data.mctaco import read_candidates, read_predictions
+from tcsnb.evaluation.comparison import compare_with_first, line_up
+from tcsnb.evaluation.layout import as_text
+from tcsnb.evaluation.members import as_records
+from tcsnb.evaluation.papers import TABLES
+from tcsnb.store.atomic import read_json
+from tcsnb.store.rows import look_up
+from tcsnb.store.run import Run
 
 ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "papermill_runs" / "results"
@@ -32,12 +42,45 @@ def test_kept_predictions_score_what_their_metrics_say(public_data, path):
 def test_each_table_agrees_with_its_runs_and_stands_in_the_docs(folder):
     for row in csv.DictReader((folder / "summary.csv").read_text(encoding="utf-8").splitlines()):
         if row["mean"]:
-            value = json.loads((folder / f"{row['step']}.metrics.json").read_text(encoding="utf-8"))
-            for key in row["metric"].split("."):
-                value = value[key]
-            assert float(row["mean"]) == value
-    table = re.sub(r" †\d", "", (folder / "summary.md").read_text(encoding="utf-8"))
-    assert any(table in page.read_text(encoding="utf-8") for page in PAGES)
+            cell = re.findall(r", ([\w.]+=[^,]+)", row["setting"])
+            seeds = [
+                look_up(read_json(path), row["metric"])
+                for path in folder.glob(f"{row['step']}.*metrics.json")
+                if all(f".{part}." in path.name for part in cell)
+            ]
+            assert (float(row["mean"]), int(row["runs"])) == (mean(seeds), len(seeds))
+    pages = [page.read_text(encoding="utf-8") for page in PAGES]
+    if papers := [*folder.glob("*.comparison.md")]:  # these stand in for the summary
+        for path in papers:
+            table, _, notes = path.read_text(encoding="utf-8").partition("\n\n")
+            marks = re.findall(r"^- (†.*)", notes, re.MULTILINE)
+            assert any(all(part in page for part in [table, *marks]) for page in pages)
+    else:
+        table = (folder / "summary.md").read_text(encoding="utf-8").partition("\n\n")[0]
+        assert any(re.sub(r" †\d+", "", table) in page for page in pages)
+
+
+@pytest.mark.parametrize("path", sorted(RESULTS.rglob("*.comparison.md")), ids=name_of)
+def test_a_papers_table_is_what_the_kept_runs_give(public_data, path, tmp_path):
+    """Its means from their metrics and, on MC-TACO, its intervals from their predictions."""
+    gold = read_candidates(public_data("mctaco/test_9442.tsv"))
+    for manifest in path.parent.glob("*.manifest.json"):
+        run = Run(tmp_path / read_json(manifest)["id"])
+        for name in ("manifest.json", "metrics.json", "predictions.txt"):
+            if (kept := manifest.with_name(manifest.name.replace("manifest.json", name))).exists():
+                shutil.copyfile(kept, run.folder / name)
+        if (run.folder / "predictions.txt").exists():
+            run.save_predictions(as_records(gold, read_predictions(run.folder, len(gold))))
+    given = read_json(path.with_name(path.name.replace("comparison.md", "manifest.json")))
+    table, rows = TABLES[given["parameters"]["table"]], given["parameters"]["rows"]
+    lines = line_up(table, [r | {"folders": [tmp_path / f for f in r["folders"]]} for r in rows])
+    compare_with_first(table, lines)
+    shown = [line[2:-2].split(" | ") for line in path.read_text(encoding="utf-8").splitlines()[2:]]
+    for again, cells in zip(as_text(table, lines).to_numpy(), shown, strict=False):
+        unescaped = [cell.replace("\\", "") for cell in cells]
+        if table.resampled != "questions":  # those tasks' predictions are not kept
+            unescaped = [cell.partition(" [")[0] for cell in unescaped]
+        assert [*again] == unescaped
 
 
 def test_the_readme_has_the_measured_baseline():

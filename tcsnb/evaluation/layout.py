@@ -89,7 +89,7 @@ def _cells(line: Line, measure: Measure) -> tuple[str, str, str]:
         paper = f"{each.paper:.1f}"
     difference = "" if each.difference is None else f"{each.difference:+z.1f}"
     if each.low is not None:
-        difference += f" [{each.low:+z.1f}, {each.high:+z.1f}]" + ("*" if each.clear else "")
+        difference += f" [{each.low:+.1f}, {each.high:+.1f}]" + ("*" if each.clear else "")
     return (
         ours + _bracketed(each.cross_validation),
         paper + _bracketed(each.paper_cross_validation),

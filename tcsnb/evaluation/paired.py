@@ -52,7 +52,8 @@ def paired_interval(
     if not all(metric in each.parts for each in [*seeds, *baseline]):
         return None
     differences = _redrawn(seeds, metric) - _redrawn(baseline, metric)
-    return central_interval(differences[~np.isnan(differences)])
+    ends = central_interval(differences[~np.isnan(differences)])
+    return [end if abs(end) > 1e-12 else 0.0 for end in ends]  # rounding must not move a zero
 
 
 def _redrawn(seeds: Sequence[Tally], metric: str) -> np.ndarray:

@@ -30,6 +30,7 @@ def agreement_map(shares: pd.DataFrame, caveats: Sequence[str]) -> Figure:
         axes.set_title("Rows answered alike (%)")
         axes.tick_params(length=0)
         axes.tick_params(axis="y", rotation=0)
+        axes.set_xticklabels(pairs.columns, rotation=30, ha="right", rotation_mode="anchor")
         _footnote(figure, notes)
     return figure
 
@@ -59,7 +60,7 @@ def differences(table: PaperTable, lines: Sequence[Line]) -> Figure:
     measures = table.scores
     first, *others = lines
     labels = [
-        "\n".join(wrapped(label + ("" if line.folders else f" ({NOT_RUN})"), 2.4, 7))
+        "\n".join(wrapped(label + ("" if line.folders else f" ({NOT_RUN})"), 2.7, 7))
         for line, label in zip(lines, marked_labels(lines), strict=True)
         if line is not first and line.step
     ]
@@ -81,7 +82,7 @@ def differences(table: PaperTable, lines: Sequence[Line]) -> Figure:
                     )
                 if each.paper is not None and start is not None:
                     (keys["Paper's"],) = axes.plot(each.paper - start, place, "x", color=COLOURS[4])
-            axes.set_title("\n".join(wrapped(measure.heading, 3.8 / len(measures), 8)), size=8)
+            axes.set_title("\n".join(wrapped(measure.heading, 4.4 / len(measures), 8)), size=8)
         panels[0].set_yticks(range(len(others)), labels, size=7)
         panels[0].set_ylim(len(others) - 0.5, -0.5)
         figure.suptitle(f"Points ahead of {drawable(marked_labels(lines)[0])}", x=0.01, ha="left")
