@@ -27,7 +27,7 @@ from tcsnb.tasks.sets import NAMED_SETS, read_file
 
 # Raise a stage's number when a change in the library alters its results: its runs are then redone.
 RECIPES = {
-    "extraction": 1,
+    "extraction": 2,
     "tapt": 1,
     "pretraining": 1,
     "finetuning": 1,

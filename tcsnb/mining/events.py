@@ -18,7 +18,9 @@ def make_tuples(sentence: Sentence) -> list[TemporalTuple]:
     """One tuple for each label of each of the sentence's arguments."""
     tuples = []
     for argument in sentence.arguments or ():
-        words = sentence.text[slice(*argument.span)]
+        words, verb = sentence.text[slice(*argument.span)], sentence.text[slice(*argument.verb)]
+        if not any(map(str.isalnum, verb)):  # a parser may take the hyphen of "re-joined" for one
+            continue
         event, verb_start = remove_argument(sentence.text, argument)
         for dimension, value in label_argument(words):
             tuples.append(
@@ -28,7 +30,7 @@ def make_tuples(sentence: Sentence) -> list[TemporalTuple]:
                     previous=sentence.previous,
                     next=sentence.next,
                     event=event,
-                    verb=sentence.text[slice(*argument.verb)],
+                    verb=verb,
                     verb_start=verb_start,
                     argument=words,
                     phrase=related_event(words) if dimension == "hierarchy" else "",

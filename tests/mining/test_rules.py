@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tcsnb.data.srl import read_marked
+from tcsnb.data.srl import Argument, Sentence, read_marked
 from tcsnb.mining.events import make_tuples
 from tcsnb.mining.rules import label_argument, possible_labels
 from tcsnb.mining.selection import ALL_LABELS, Exclusions
@@ -124,3 +124,9 @@ def test_exclusions_see_through_case_spacing_and_a_cut_argument():
     assert "I ran!" in exclusions
     assert "The café's owner repainted the back room." not in exclusions
     assert "I ran a shop." not in exclusions
+
+
+def test_a_hyphen_that_was_parsed_as_a_verb_gives_no_tuple():
+    text = "During the war he re-joined the army."
+    assert make_tuples(Sentence("", text, arguments=(Argument((20, 21), (0, 20)),))) == []
+    assert make_tuples(Sentence("", text, arguments=(Argument((21, 27), (0, 14)),)))
