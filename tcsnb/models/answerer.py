@@ -58,15 +58,22 @@ class Answerer(Classifier):
             )
         return cls(model, load_tokenizer(name))
 
+    @property
+    def form(self) -> str:
+        return getattr(self.model.config, "answer_form", "written")
+
+    def as_read(self, row: Candidate) -> Candidate:
+        """The text that the model reads. TacoLM's tokens are no text, so they do not show here."""
+        if self.form == "normalized":
+            return replace(row, answer=normalize_units(row.answer))
+        if self.form == "augmented" and not has_uncased_bert_vocabulary(self.tokenizer):
+            return _with_value_words(row)
+        return row
+
     def tokenize(self, rows: Sequence[Candidate]) -> list[Tokens]:
-        form = getattr(self.model.config, "answer_form", "written")
-        if form == "normalized":
-            rows = [replace(row, answer=normalize_units(row.answer)) for row in rows]
-        elif form == "augmented" and has_uncased_bert_vocabulary(self.tokenizer):
+        if self.form == "augmented" and has_uncased_bert_vocabulary(self.tokenizer):
             return self._with_value_tokens(rows)
-        elif form == "augmented":
-            rows = [*map(_with_value_words, rows)]
-        return tokenize_candidates(self.tokenizer, rows, self.max_length)
+        return tokenize_candidates(self.tokenizer, [*map(self.as_read, rows)], self.max_length)
 
     def answer(
         self, candidates: Sequence[Candidate], hardware: Hardware, progress: Progress = no_progress

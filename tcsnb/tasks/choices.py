@@ -42,6 +42,9 @@ def _check_header(header: list[str], columns: tuple[str, ...], where: str) -> No
 
 def _choice(cells: dict[str, str], columns: tuple[str, ...], path: Path, line: int) -> ChoiceRow:
     context, question, *options, label = (cells.get(name, "") for name in columns)
+    label = label.removesuffix(".0")  # as pandas may write it
+    if not context:
+        raise UserError(f"{path}, line {line}: no {columns[0]}.")
     if label not in _PLACES:
         raise UserError(f"{path}, line {line}: expected a label from 0 to 3, found {label[:60]!r}.")
     if not options[int(label)]:

@@ -40,10 +40,9 @@ def read_matres(*files: Path) -> list[EventRow]:
 def read_hieve_test(released: Path) -> list[EventRow]:
     rows = []
     for first, first_at, second, second_at, label, document, _, _ in _cells(released):
-        events, pieces = zip(
-            _from_pieces(first, first_at), _from_pieces(second, second_at), strict=True
-        )
-        rows.append(EventRow(events, int(label), document, pieces))
+        one, one_pieces = _from_pieces(first, first_at)
+        other, other_pieces = _from_pieces(second, second_at)
+        rows.append(EventRow((one, other), int(label), document, (one_pieces, other_pieces)))
     return rows
 
 

@@ -105,7 +105,7 @@ def _matres(*folders: tuple[str, str]) -> NamedSet:
 def _sample(task: Task, file: str, split: str) -> NamedSet:
     read_all = read_choices if task == CHOICE else partial(events.read_sample, task)
 
-    def read(path: Path) -> list[Row]:
+    def read(path: Path) -> list[Any]:
         numbered = enumerate(read_all(path), 1)
         return [row for n, row in numbered if (n % _SAMPLE_TEST_STRIDE == 0) == (split == "test")]
 

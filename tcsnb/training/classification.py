@@ -10,9 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from tcsnb.models.batch import PackedBatch, Tokens, pack
-from tcsnb.models.classifier import Classifier
 from tcsnb.models.heads import class_logits
-from tcsnb.tasks.kinds import CHOICE, Examples
 from tcsnb.training.loop import Objective
 
 _PART_TOKENS = 4096  # as many as 32 rows of 128
@@ -73,8 +71,3 @@ class MultipleChoice(Objective):
     def forward(self, batch: ChoiceBatch) -> Tensor:
         scores = class_logits(self.model, batch.inputs).float().view(len(batch.labels), -1)
         return functional.cross_entropy(scores, batch.labels) * batch.share
-
-
-def make_objective(classifier: Classifier, examples: Examples) -> Objective:
-    kind = MultipleChoice if examples.task == CHOICE else Classification
-    return kind(classifier.model, classifier.tokenize(examples.rows), examples.labels)

@@ -10,6 +10,7 @@ import pytest
 import tcsnb
 from tcsnb.data import catalog, sources
 from tcsnb.errors import UserError
+from tcsnb.tasks.sets import read_training
 
 FILE, CONTENT = "mctaco/dev_3783.tsv", b"S.\tQ?\tA\tyes\tFrequency\n"
 
@@ -86,4 +87,23 @@ def test_data_that_cannot_be_had_stops_a_plan_but_not_a_dry_run(served, tmp_path
 def test_upstream_paths():
     path = catalog.DATA_SETS["mctaco"].upstream_path("mctaco/predictions/esim.elmo.output.txt")
     assert path.endswith("/experiments/esim/esim.elmo.output.txt")
-    assert sum(len(each.files) for each in catalog.DATA_SETS.values()) == len(catalog.checksums())
+    published = {file for each in catalog.DATA_SETS.values() for file in each.files}
+    assert catalog.checksums().keys() - published == {catalog.SWAG_EXCERPT}
+
+
+@pytest.mark.parametrize("name", ["cosmosqa", "swag"])
+def test_a_multiple_choice_set_comes_from_its_pinned_commit(served, tmp_path, monkeypatch, name):
+    content = (catalog.SAMPLES / f"{name}.tsv").read_bytes()
+    data_set = catalog.DATA_SETS[name]
+    path = tmp_path / "web" / data_set.repository / data_set.commit / "data/train.csv"
+    path.parent.mkdir(parents=True)
+    path.write_bytes(content)
+    digests = {f"{name}/train.csv": hashlib.sha256(content).hexdigest()}
+    monkeypatch.setattr(sources, "checksums", lambda: digests)
+    examples = read_training(f"{name}/train")
+    assert (len(examples.rows), examples.caveats) == (12, [])
+
+
+def test_the_swag_excerpt_is_never_downloaded(served):
+    with pytest.raises(UserError, match=r"no public source.*swag/val and"):
+        read_training("swag/val_excerpt")

@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.metrics import log_loss
+
+from tcsnb.errors import UserError
+from tcsnb.evaluation.tasks import Verdicts
+from tcsnb.store.run import Run
+from tcsnb.tasks.sets import read_examples
+from tcsnb.training.checkpoint import TrainingLog
+from tcsnb.training.folds import CrossValidation
+
+EXAMPLES = read_examples("sample/dev")
+
+
+def by_length(examples):
+    """Probabilities that tell which row they were made for."""
+    yes = np.array([len(row.question + row.answer) / 200 for row in examples.rows])
+    return np.stack([1 - yes, yes], axis=1)
+
+
+@settings(max_examples=10)
+@given(st.integers(2, 11))
+def test_each_row_is_held_out_once_with_its_whole_sentence(tmp_path_factory, folds):
+    validation = CrossValidation(EXAMPLES, folds, Run(tmp_path_factory.mktemp("run")))
+    for fold in validation.remaining():
+        assert not set(fold.training.contexts) & set(fold.held_out.contexts)
+        validation.keep(fold, by_length(fold.held_out), TrainingLog([], len(fold.training.rows)))
+    probabilities, log = validation.results()
+    assert np.array_equal(probabilities, by_length(EXAMPLES))
+    assert log.examples == (folds - 1) * len(EXAMPLES.rows)
+    found = Verdicts(EXAMPLES, probabilities).metrics["log_loss"]
+    assert found == pytest.approx(log_loss(EXAMPLES.labels, probabilities))
+
+
+def test_a_finished_fold_is_not_done_again_and_leaves_no_checkpoint(tmp_path):
+    run = Run(tmp_path)
+    validation = CrossValidation(EXAMPLES, 3, run)
+    first = next(validation.remaining())
+    run.checkpoint.write_bytes(b"the first fold's weights")
+    validation.keep(first, by_length(first.held_out), TrainingLog())
+    assert not run.checkpoint.exists()
+    assert [fold.number for fold in CrossValidation(EXAMPLES, 3, run).remaining()] == [2, 3]
+
+
+@pytest.mark.parametrize("folds", [1, 12])
+def test_an_impossible_number_of_folds(tmp_path, folds):
+    with pytest.raises(UserError, match="folds must be from 2 to 11"):
+        CrossValidation(EXAMPLES, folds, Run(tmp_path))
