@@ -28,7 +28,7 @@ dependencies:
   - pytorch>=2.6
   - pyyaml>=6
   - rich>=13.9
-  - scikit-learn>=1.5
+  - scikit-learn>=1.6
   - seaborn-base>=0.13
   - spacy>=3.8
   - transformers>=5.10

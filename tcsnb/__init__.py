@@ -4,10 +4,22 @@ from types import ModuleType
 from typing import Any
 
 from tcsnb import api, data
-from tcsnb.api import answer, extract, lab, predict, report, run, score
+from tcsnb.api import answer, explore, extract, lab, predict, redraw, report, run, score
 from tcsnb.errors import UserError
 
-__all__ = ["UserError", "answer", "data", "extract", "lab", "predict", "report", "run", "score"]
+__all__ = [
+    "UserError",
+    "answer",
+    "data",
+    "explore",
+    "extract",
+    "lab",
+    "predict",
+    "redraw",
+    "report",
+    "run",
+    "score",
+]
 __version__ = "0.1.0"
 
 

@@ -1,4 +1,4 @@
-"""The public calls, one for each command. Each imports only what it needs, as torch is slow to."""
+"""The public calls. Each imports only what it needs, as torch is slow to."""
 
 from __future__ import annotations
 
@@ -13,12 +13,15 @@ from tcsnb.store.progress import ProgressLines
 from tcsnb.store.run import DEFAULT_OUT
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from tcsnb.data.sources import DataStatus
     from tcsnb.evaluation.mctaco import Score
     from tcsnb.mining.pipeline import MiningSummary
     from tcsnb.models.answerer import Answer
     from tcsnb.prediction import Prediction
     from tcsnb.runs.driver import PlanResult
+    from tcsnb.viz.widgets.explorer import Explorer
 
 
 def run(
@@ -116,6 +119,30 @@ def predict(
         Prediction(text, event.word, distributions)
         for text, event, distributions in zip(given.values(), events, found, strict=True)
     ]
+
+
+def explore(
+    text: str = "I *took* a {walk|vacation}",
+    *,
+    models: str | Path | Sequence[str | Path] = SHIPPED,
+    tuples: str | Path | None = None,
+    device: str = "auto",
+) -> Explorer:
+    """A widget that shows an event's distributions, for one model or several side by side.
+
+    `tuples` is a tuple file or the run that made one; its counts and sentences are shown too.
+    """
+    from tcsnb.viz.widgets.explorer import Explorer
+
+    return Explorer(text, _flattened([models]), tuples, device)
+
+
+def redraw(numbers: str | Path) -> Figure:
+    """Draw a figure again from its CSV file, without a model."""
+    from tcsnb.viz import answers, distributions, embeddings, sentences, temporal  # noqa: F401
+    from tcsnb.viz.numbers import draw_from_file
+
+    return draw_from_file(Path(numbers).expanduser())
 
 
 def extract(

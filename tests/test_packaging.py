@@ -17,7 +17,18 @@ from tcsnb.runs.notebooks import read_notebook
 from tcsnb.workspace import copy_bundle
 
 ROOT = Path(__file__).parents[1]
-LAYERS = "store temporal data mining models inspection training evaluation viz".split()
+LAYERS = [
+    "store",
+    "temporal",
+    "data",
+    "mining",
+    "tasks",
+    "models",
+    "inspection",
+    "training",
+    "evaluation",
+    "viz",
+]
 CONDA_NAMES = {"pytorch": "torch", "matplotlib-base": "matplotlib", "seaborn-base": "seaborn"}
 CONDA_ONLY = {"python", "pip", "spacy-model-en_core_web_sm"}
 NOTEBOOKS = sorted(PROJECT.notebooks.glob("*.ipynb"))

@@ -24,6 +24,12 @@ class Event(NamedTuple):
     def word(self) -> str:
         return self.text[self.start : self.end]
 
+    @property
+    def marked(self) -> str:
+        """As a user would write it."""
+        parts = self.text[: self.start], self.word, self.text[self.end :]
+        return "*".join(part.replace("*", "\\*") for part in parts)
+
 
 def parse_event(marked: str, find_verb: VerbFinder | None = None) -> Event:
     """The marked event, or else the verb that `find_verb` gives. `\\*` is a plain asterisk."""

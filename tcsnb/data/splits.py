@@ -1,25 +1,31 @@
 """Choosing among mined tuples: what is held out, what is trained on, and with what weight."""
 
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from tcsnb.data.tuples import TemporalTuple, read_tuples, write_tuples
-from tcsnb.errors import UserError
+from tcsnb.errors import UserError, suggest
 from tcsnb.temporal.dimensions import MAIN_DIMENSIONS
 
 TUPLES, HELD_OUT = "tuples.parquet", "held_out.parquet"  # their names in a run's folder
+HELD_OUT_PER_LABEL = 60
 MAX_HELD_OUT_SHARE = 0.2  # of a label's tuples
 MAX_WEIGHT = 6.0  # about the largest in the authors' release
 _LABEL = ["dimension", "value"]
 
 
+def tuple_file(source: str | Path, name_in_run: str = TUPLES) -> Path:
+    """`source` is a file, or a run's folder."""
+    path = Path(source).expanduser()
+    return path / name_in_run if path.is_dir() else path
+
+
 def open_tuples(source: str | Path, name_in_run: str = TUPLES) -> pd.DataFrame:
-    """The tuples of a file, or of a run's folder."""
-    path = Path(source)
-    tuples = read_tuples(path / name_in_run if path.is_dir() else path)
+    tuples = read_tuples(tuple_file(source, name_in_run))
     if tuples.empty:
         raise UserError(f"{source} holds no tuples. The corpus may be too small.")
     return tuples
@@ -51,6 +57,19 @@ def hold_out(tuples: pd.DataFrame, per_label: int) -> tuple[pd.DataFrame, pd.Dat
         held_keys.update(ranked.key[:wanted].tolist())
         held_rows += ranked.index[:wanted].tolist()
     return tuples[~keys.isin(held_keys)], tuples.loc[sorted(held_rows)]
+
+
+def with_labels(tuples: pd.DataFrame, dimension: str, labels: Sequence[str]) -> pd.DataFrame:
+    """The tuples of these labels, in their order. Each label must have some."""
+    if dimension not in MAIN_DIMENSIONS:
+        raise UserError(f"No dimension {dimension!r}.{suggest(dimension, MAIN_DIMENSIONS)}")
+    own = tuples[tuples.dimension == dimension]
+    for label in labels or [""]:
+        if not (own.value == label).any():
+            raise UserError(
+                f"No tuple has the {dimension} {label!r}.{suggest(label, {*own.value})}"
+            )
+    return pd.concat([own[own.value == label] for label in dict.fromkeys(labels)])
 
 
 def down_sample(

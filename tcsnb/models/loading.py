@@ -14,10 +14,8 @@ from safetensors import SafetensorError
 from tcsnb.errors import UserError
 from tcsnb.store.atomic import atomic, read_json
 from tcsnb.store.manifest import read_manifest
-from tcsnb.store.models import find_model
+from tcsnb.store.models import PLAIN_BERT, find_model
 from tcsnb.store.run import EPOCHS
-
-AUTHORS_BASE = "google-bert/bert-base-uncased"
 
 
 def load_tokenizer(name: str | Path) -> Any:
@@ -27,7 +25,7 @@ def load_tokenizer(name: str | Path) -> Any:
             return load_tokenizer(base)
         if _is_authors_checkpoint(source):
             has_own = Path(source, "vocab.txt").exists()
-            return transformers.BertTokenizer.from_pretrained(source if has_own else AUTHORS_BASE)
+            return transformers.BertTokenizer.from_pretrained(source if has_own else PLAIN_BERT)
         return transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
 
 

@@ -45,6 +45,11 @@ class TemporalModel:
         """`tacolm` if it was trained with value tokens; else it is asked with `prompts`."""
         return getattr(self.model.config, "temporal_layout", "prompts")
 
+    @property
+    def label_tokens(self) -> dict[str, list[int]]:
+        """The ids whose scores are each dimension's distribution."""
+        return self.vocabulary.words if self.layout == "prompts" else self.vocabulary.values
+
     def query(self, event: Event, dimension: str) -> Tokens:
         if self.layout == "prompts":
             return self.vocabulary.prompt(event, dimension)
@@ -82,7 +87,7 @@ class TemporalModel:
     def _answer(
         self, asked: list[tuple[Tokens, str]], hardware: Hardware, progress: Progress
     ) -> list[Distribution]:
-        labels = self.vocabulary.words if self.layout == "prompts" else self.vocabulary.values
+        labels = self.label_tokens
         candidates = sorted({token for tokens in labels.values() for token in tokens})
         columns = {name: np.searchsorted(candidates, tokens) for name, tokens in labels.items()}
         head = self.model.cls.predictions

@@ -6,9 +6,17 @@ from pathlib import Path
 from tcsnb.errors import UserError
 from tcsnb.store.run import LOG, MANIFEST, MODEL
 
-SHIPPED = "shipped"
+SHIPPED, PLAIN_BERT = "shipped", "google-bert/bert-base-uncased"
 _SHIPPED_FOLDER = Path(__file__).parents[1] / "shipped"
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
+
+
+def model_title(name: str | Path) -> str:
+    """A short name for a legend. A plan gives the shipped model by its folder."""
+    if str(name) in (SHIPPED, str(_SHIPPED_FOLDER.resolve())):
+        return "Shipped TacoLM"
+    path = Path(name).parent if Path(name).name == MODEL else Path(name)
+    return "BERT with prompts" if str(name) == PLAIN_BERT else path.name or str(name)
 
 
 def find_model(name: str | Path, base: Path = Path()) -> Path | str:

@@ -10,6 +10,10 @@ class Dimension:
     labels: tuple[str, ...]
     shape: Literal["ordered", "circular", "nominal"]
 
+    @property
+    def title(self) -> str:
+        return self.name.replace("_", " ").capitalize()
+
 
 _DAY = 86_400.0
 _YEAR = 365 * _DAY

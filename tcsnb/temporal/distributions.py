@@ -35,6 +35,11 @@ class Distribution:
         expected = self.probabilities @ distance_matrix(DIMENSIONS[self.dimension])
         return self.labels[expected.argmin()]
 
+    def peaks(self) -> list[str]:
+        """The labels of an ordered dimension that are likelier than both their neighbours."""
+        rises = np.diff(self.probabilities, prepend=-1, append=-1)
+        return [self.labels[place] for place in np.flatnonzero((rises[:-1] > 0) & (rises[1:] <= 0))]
+
     def likely_range(self, mass: float = 0.6) -> tuple[str, str]:
         """The ends of the shortest run of labels around the likeliest that holds `mass`."""
         size, top = len(self.labels), int(self.probabilities.argmax())

@@ -1,15 +1,18 @@
 """One look for every figure."""
 
 import io
+import textwrap
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 import matplotlib
 import seaborn
 from matplotlib import font_manager
+from matplotlib.backend_bases import FigureCanvasBase
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
@@ -19,20 +22,23 @@ SCREEN_DPI = 130
 COLOURS = ("#0072B2", "#E69F00", "#000000", "#56B4E9", "#D55E00", "#009E73")
 MARKERS = "osD^vP"  # one for each colour, so that colour is never the only sign
 
-_FONT = "DejaVu Sans"  # comes with matplotlib, so figures match everywhere
+FONT = "DejaVu Sans"  # comes with matplotlib, so figures match everywhere
 _STYLE: Any = {
     **seaborn.axes_style("ticks"),
     "axes.prop_cycle": cycler(color=COLOURS),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlesize": 9,
-    "font.sans-serif": [_FONT],
+    "font.sans-serif": [FONT],
     "font.size": 8,
     "legend.frameon": False,
     "pdf.fonttype": 42,
     "svg.hashsalt": "tcsnb",
     "text.parse_math": False,  # a user's "$5 or $6" is not a formula
 }
+
+# One canvas serves all pictures. Each figure's own would hold megabytes until a full collection.
+_CANVAS = FigureCanvasAgg(Figure())
 
 
 class StyledFigure(Figure):
@@ -46,7 +52,12 @@ class StyledFigure(Figure):
 
     def png(self, dpi: float = 1.5 * SCREEN_DPI) -> bytes:
         picture = io.BytesIO()
-        self.savefig(picture, format="png", dpi=dpi, pil_kwargs={"compress_level": 1})
+        _CANVAS.figure = self
+        self.set_canvas(_CANVAS)
+        try:
+            self.savefig(picture, format="png", dpi=dpi, pil_kwargs={"compress_level": 1})
+        finally:
+            FigureCanvasBase(self)
         return picture.getvalue()
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
@@ -55,7 +66,7 @@ class StyledFigure(Figure):
 
 @contextmanager
 def new_figure(
-    width: float, height: float, layout: str | None = "constrained"
+    width: float, height: float, layout: Literal["constrained"] | None = "constrained"
 ) -> Iterator[StyledFigure]:
     with matplotlib.rc_context(_STYLE):
         yield StyledFigure(figsize=(width, height), layout=layout)
@@ -70,6 +81,11 @@ def drawable(text: str) -> str:
     )
 
 
+def wrapped(text: str, inches: float, font_size: float) -> list[str]:
+    """The lines of `text` in so wide a space."""
+    return textwrap.wrap(drawable(text), int(inches * 120 / font_size))
+
+
 @cache
 def _glyphs() -> frozenset[int]:
-    return frozenset(font_manager.get_font(font_manager.findfont(_FONT)).get_charmap())
+    return frozenset(font_manager.get_font(font_manager.findfont(FONT)).get_charmap())

@@ -1,0 +1,1 @@
+"""What a model attends to, and how it lays events out."""

@@ -1,0 +1,32 @@
+"""The tuples behind a notebook's `tuples` parameter, which may name the sample."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from tcsnb.data.corpus import SAMPLE
+from tcsnb.data.splits import (
+    HELD_OUT,
+    HELD_OUT_PER_LABEL,
+    TUPLES,
+    hold_out,
+    open_tuples,
+    tuple_file,
+)
+from tcsnb.mining.pipeline import mine
+
+
+def find_tuples(source: str, scratch: Path) -> Path:
+    """The file of a path or of a run. The sample is mined into the folder `scratch` first."""
+    if source != SAMPLE:
+        return tuple_file(source)
+    mine([SAMPLE], scratch / TUPLES, workers=1)
+    return scratch / TUPLES
+
+
+def tuples_to_judge_by(source: str, scratch: Path) -> pd.DataFrame:
+    """What a pretraining run held out, or would hold out. The sample is too small to split."""
+    if Path(source, HELD_OUT).exists():
+        return open_tuples(source, HELD_OUT)
+    tuples = open_tuples(find_tuples(source, scratch))
+    return tuples if source == SAMPLE else hold_out(tuples, HELD_OUT_PER_LABEL)[1]

@@ -1,0 +1,156 @@
+"""The explorer: type a sentence, click its event, and see how long, how often and when."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ipywidgets import Button, Dropdown, Text, ToggleButton
+
+from tcsnb.data.events import Event
+from tcsnb.data.evidence import read_evidence
+from tcsnb.errors import UserError
+from tcsnb.inspection.probes import Probe, probe_event
+from tcsnb.models.hardware import choose_hardware
+from tcsnb.models.tacolm import TemporalModel
+from tcsnb.store.models import PLAIN_BERT, SHIPPED, model_title
+from tcsnb.store.run import inherited_caveats
+from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS
+from tcsnb.temporal.distributions import Distribution
+from tcsnb.viz.distributions import (
+    MAX_EVENTS,
+    MAX_MODELS,
+    distribution_panels,
+    probabilities,
+    readings,
+    shortened,
+)
+from tcsnb.viz.evidence import evidence_table
+from tcsnb.viz.widgets.reasons import Reasons
+from tcsnb.viz.widgets.saving import Saver
+from tcsnb.viz.widgets.sentence import SentenceInput
+from tcsnb.viz.widgets.view import View, row
+
+
+class Explorer(View):
+    def __init__(
+        self, text: str, models: Sequence[str], tuples: str | Path | None, device: str
+    ) -> None:
+        self._hardware = choose_hardware(device)
+        self._evidence = read_evidence(tuples) if tuples else None
+        self._loaded: dict[str, TemporalModel] = {}
+        self._predicted: dict[tuple[Event, str], dict[str, Distribution]] = {}  # those on screen
+        self._pinned: list[Event] = []
+
+        self.sentence = SentenceInput(text, self.refresh)
+        self.pin = Button(description="Pin", tooltip="Keep this event, to compare it with the next")
+        self.unpin = Button(description="Clear pins")
+        self.pin.layout.width = self.unpin.layout.width = "90px"
+        self.models: dict[str, ToggleButton] = {}
+        self.new_model = Text(placeholder="Add a run, folder or hub model", continuous_update=False)
+        self.new_model.layout.width = "230px"
+        self._model_row = row()
+        for name in dict.fromkeys([*models, SHIPPED, PLAIN_BERT]):
+            self._offer_model(name, name in models)
+        self.dimension = Dropdown(options=[(DIMENSIONS[n].title, n) for n in MAIN_DIMENSIONS])
+        self.dimension.layout.width = "120px"
+        self.reasons = Reasons(self._hardware, [self.dimension])
+        self.saver = Saver(self, "explorer")
+        above = [self.sentence, row(self.pin, self.unpin, self._model_row, self.new_model)]
+        super().__init__(above, [self.saver, self.reasons])
+
+        self.pin.on_click(self._pin)
+        self.unpin.on_click(self._unpin)
+        self.new_model.observe(self._add_model, "value")
+        self.refresh()
+
+    def draw(self) -> None:
+        self.unpin.disabled = not self._pinned
+        self.reasons.offer({})
+        typed = self.sentence.events(MAX_EVENTS)
+        events, models = list(dict.fromkeys(self._pinned + typed)), self._chosen_models()
+        if len(events) > MAX_EVENTS:
+            raise UserError(
+                f"A figure holds {MAX_EVENTS} events. Clear the pins, or drop a choice."
+            )
+        self._predict(events, models)
+
+        titles = _titles(models)
+        rows = [
+            probability
+            for (event, name), distributions in self._predicted.items()
+            for probability in probabilities(event.marked, titles[name], distributions.values())
+        ]
+        under = readings(rows)
+        if self._evidence is not None:
+            for verb in dict.fromkeys(event.word.lower() for event in typed):
+                under += evidence_table(verb, self._evidence.get(verb, {}))
+        note = " ".join(inherited_caveats(*models))
+        self.show(distribution_panels(rows, note), "The predicted distributions", under)
+        self.reasons.offer(
+            {
+                f"{shortened(event.marked, 60)} ({titles[name]})": partial(self._probe, event, name)
+                for event in dict.fromkeys(typed + events)
+                for name in models
+            }
+        )
+
+    def _predict(self, events: list[Event], models: list[str]) -> None:
+        known = dict(self._predicted)
+        for name in models:
+            if new := [event for event in events if (event, name) not in known]:
+                found = self._load(name).predict(new, self._hardware)
+                known |= {(event, name): each for event, each in zip(new, found, strict=True)}
+        self._predicted = {(event, name): known[event, name] for event in events for name in models}
+
+    def _probe(self, event: Event, name: str) -> Probe:
+        return probe_event(self._loaded[name], event, self.dimension.value, self._hardware)
+
+    def _load(self, name: str) -> TemporalModel:
+        if name not in self._loaded:
+            self.say(f"Loading {model_title(name)}…")
+            self._loaded[name] = TemporalModel.load(name)
+            self.say("")
+        return self._loaded[name]
+
+    def _chosen_models(self) -> list[str]:
+        chosen = [name for name, switch in self.models.items() if switch.value]
+        if not 1 <= len(chosen) <= MAX_MODELS:
+            raise UserError(f"Switch on from one to {MAX_MODELS} models.")
+        return chosen
+
+    def _offer_model(self, name: str, on: bool) -> None:
+        switch = self.models[name] = ToggleButton(on, description=model_title(name))
+        switch.layout.width = "auto"
+        switch.icon = "check" if on else ""
+        switch.observe(self._switch_model, "value")
+        self._model_row.children = tuple(self.models.values())
+
+    def _switch_model(self, change: Any) -> None:
+        change.owner.icon = "check" if change.new else ""
+        self.refresh()
+
+    def _add_model(self, change: Any) -> None:
+        if name := change.new.strip():
+            with self.reporting():
+                self._load(name)
+                if name not in self.models:
+                    self._offer_model(name, False)
+                self.new_model.value = ""
+                self.models[name].value = True
+
+    def _pin(self, _: Button) -> None:
+        if self.figure is not None:
+            self._pinned = list(dict.fromkeys(event for event, _ in self._predicted))
+            self.unpin.disabled = False
+            self.say("Pinned. Now change the sentence, or click another word.")
+
+    def _unpin(self, _: Button) -> None:
+        self._pinned = []
+        self.refresh()
+
+
+def _titles(models: Sequence[str]) -> dict[str, str]:
+    """Two folders may share a name; their paths then tell them apart."""
+    titles = {name: model_title(name) for name in models}
+    return titles if len({*titles.values()}) == len(models) else {name: name for name in models}

@@ -1,0 +1,56 @@
+"""Buttons that save a view as a picture, or its numbers as CSV."""
+
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from ipywidgets import HTML, Button, HBox, Layout, Text
+
+from tcsnb.errors import UserError
+from tcsnb.store.atomic import atomic
+from tcsnb.viz.markup import as_text
+from tcsnb.viz.style import StyledFigure
+from tcsnb.viz.widgets.view import View
+
+KINDS = ("pdf", "svg", "png", "csv")
+
+
+class Saver(HBox):
+    def __init__(self, view: View, name: str) -> None:
+        self._view = view
+        self.name = Text(name, description="Save as", style={"description_width": "initial"})
+        self.name.layout.width = "220px"
+        self.buttons = {k: Button(description=k.upper(), layout={"width": "64px"}) for k in KINDS}
+        for kind, button in self.buttons.items():
+            button.on_click(partial(self._save, kind))
+        self.status = HTML()
+        controls = [self.name, *self.buttons.values(), self.status]
+        super().__init__(controls, layout=Layout(flex_flow="row wrap"))
+
+    def _save(self, kind: str, _: Button) -> None:
+        try:
+            if self._view.figure is None:
+                raise UserError("There is no figure to save yet.")
+            self.status.value = as_text(
+                f"Saved {save_new(self._view.figure, self.name.value, kind)}"
+            )
+        except UserError as error:
+            self.status.value = as_text(str(error))
+
+
+def save_new(figure: StyledFigure, name: str, kind: str) -> Path:
+    """Write NAME.KIND or, rather than overwrite a file, NAME-2.KIND and so on."""
+    stem = name.strip().removesuffix(f".{kind}")
+    if not Path(stem).name:
+        raise UserError("Type a name for the file.")
+    paths = (Path(f"{stem}-{n}.{kind}" if n > 1 else f"{stem}.{kind}") for n in count(1))
+    try:
+        path = next(path for path in map(Path.expanduser, paths) if not path.exists())
+        with atomic(path) as scratch:
+            if kind == "csv":
+                scratch.write_text(figure.numbers, encoding="utf-8-sig")  # the mark is for Excel
+            else:
+                figure.savefig(scratch, format=kind, dpi=300)
+    except OSError as error:
+        raise UserError(f"{stem}.{kind} cannot be written: {error.strerror}.") from None
+    return path

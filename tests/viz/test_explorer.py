@@ -1,0 +1,195 @@
+import csv
+import gc
+import html
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import psutil
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from ipywidgets import Widget
+
+import tcsnb
+from tcsnb.data.choices import Template
+from tcsnb.data.tuples import read_tuples
+from tcsnb.errors import UserError
+from tcsnb.mining.sample import find_tuples
+from tcsnb.viz.widgets import explorer as module
+from tcsnb.viz.widgets import sentence
+
+pytestmark = pytest.mark.filterwarnings("error:Glyph")
+
+
+@pytest.fixture
+def explorer(tiny_bert, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tcsnb.explore("I *took* a walk", models=tiny_bert)
+
+
+def text_of(widget):
+    return html.unescape(re.sub("<[^>]*>", "", widget.value))
+
+
+def shown(view):
+    rows = csv.DictReader(view.figure.numbers.splitlines())
+    return list(dict.fromkeys((row["event"], row["model"]) for row in rows))
+
+
+def events(view):
+    return [event for event, _ in shown(view)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("I *took* a {walk| nap }", ["I *took* a walk", "I *took* a nap"]),
+        ("I *{ran|slept}* there", ["I *ran* there", "I *slept* there"]),
+        ("{A|Ann} *picked up* {it}", ["A *picked up* {it}", "Ann *picked up* {it}"]),
+        (r"I *won* 2\*3{|!}", [r"I *won* 2\*3", r"I *won* 2\*3!"]),
+    ],
+)
+def test_choices(typed, expected):
+    template = Template.parse(typed)
+    assert [event.marked for event in template.events(template.marked, 6)] == expected
+
+
+@given(st.text("ab {|}*\\.", max_size=25), st.integers(0, 20))
+def test_any_text_gives_events_or_a_message(typed, click):
+    try:
+        template = Template.parse(typed)
+        found = template.events(click % len(template.words), 6)
+    except UserError:
+        return
+    assert len(template.plain) == len(template.text)
+    assert 1 <= len(found) <= 6 and all(event.word for event in found)
+
+
+def test_the_explorer_shows_what_predict_gives(explorer, tiny_bert):
+    (predicted,) = tcsnb.predict("I *took* a walk", model=tiny_bert)
+    rows = list(csv.DictReader(explorer.figure.numbers.splitlines()))
+    assert len(rows) == 49
+    for row in rows:
+        expected = predicted[row["dimension"]][row["label"]]
+        assert float(row["probability"]) == pytest.approx(expected, abs=1e-6)
+    assert all(
+        each.reading() in text_of(explorer.body) for each in predicted.distributions.values()
+    )
+
+
+def test_clicks_pins_and_edits(explorer):
+    explorer.pin.click()
+    explorer.sentence.text.value = "We *ran* and ran and {ate|slept}"
+    assert events(explorer)[1:] == ["We *ran* and ran and ate", "We *ran* and ran and slept"]
+    explorer.sentence.words.index = 3
+    assert events(explorer)[:2] == ["I *took* a walk", "We ran and *ran* and ate"]
+    explorer.unpin.click()
+    explorer.sentence.words.index = 5
+    explorer.sentence.text.value = "They ran and {ate|slept}"
+    assert events(explorer) == ["They ran and *ate*", "They ran and *slept*"]
+
+
+def test_without_spacys_model_the_user_is_asked_to_click(explorer, monkeypatch):
+    def missing(text):
+        raise UserError("no model")
+
+    monkeypatch.setattr(sentence, "main_verb", missing)
+    explorer.sentence.text.value = "She swam home"
+    assert "Click the word" in explorer.message.value and explorer.figure is None
+    explorer.sentence.words.index = 1
+    assert events(explorer) == ["She *swam* home"] and not explorer.message.value
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("  ", "empty"),
+        ("I *took a walk", "unclosed asterisk"),
+        ("?!", "no words"),
+        ("I *ran* " + "{a|b} " * 40, "more than 6"),
+    ],
+)
+def test_bad_input_gets_a_message_and_no_stale_figure(explorer, typed, message):
+    explorer.sentence.text.value = typed
+    assert message in text_of(explorer.message) and not explorer.body.value
+    explorer.saver.buttons["pdf"].click()
+    assert "no figure" in explorer.saver.status.value and not [*Path().iterdir()]
+
+
+def test_models_side_by_side_and_one_that_does_not_load(explorer, tiny_bert):
+    Path("empty").mkdir()
+    explorer.new_model.value = "empty"
+    assert "could not be loaded" in explorer.message.value and len(shown(explorer)) == 1
+    assert "could not be loaded" in tcsnb.explore(models="empty").message.value
+    module.TemporalModel.load(tiny_bert).save(Path("mine"))
+    explorer.new_model.value = "mine"
+    assert [model for _, model in shown(explorer)] == [Path(tiny_bert).name, "mine"]
+
+
+def test_mined_evidence_stands_beside_the_prediction(tiny_bert, tmp_path):
+    file = find_tuples("sample", tmp_path)
+    tuples = read_tuples(file).query("dimension == 'duration'")
+    verb = tuples.verb.mode()[0]
+    own = tuples[tuples.verb.str.lower() == verb]
+    view = tcsnb.explore(f"She *{{{verb.upper()}|zigzagged}}*", models=tiny_bert, tuples=file)
+    for value, count in own.value.value_counts().items():
+        assert f"{value}\xa0{count}" in text_of(view.body)
+    assert min(own.sentence, key=len) in text_of(view.body)
+    assert "No tuple has the verb zigzagged" in text_of(view.body)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "<script>alert(1)</script> *ran* --> & <b>",
+        r"$x^2$ *ran* 100% \begin{a} $\nonsense$",
+        "=1+1 *ran*",
+        "🐶 *ran* 日本 \x07",
+        "far " * 1000 + "*ran* " + "away " * 999 + "home",
+    ],
+    ids=["html", "latex", "formula", "emoji", "long"],
+)
+def test_text_stays_text(explorer, typed):
+    explorer.sentence.text.value = typed
+    explorer.reasons.button.click()
+    assert not explorer.message.value and explorer.reasons.figure
+    assert not re.search(r"<script|\$[^<]", explorer.body.value)
+    assert "*ran*" in text_of(explorer.body)
+    for button in explorer.saver.buttons.values():
+        button.click()
+    assert not ElementTree.parse("explorer.svg").findall(".//{*}script")
+    with Path("explorer.csv").open(encoding="utf-8-sig") as file:
+        assert next(csv.DictReader(file))["event"] == "'" * typed.startswith("=") + typed
+    assert tcsnb.redraw("explorer.csv").png() == explorer.figure.png()
+
+
+def test_saving_overwrites_nothing(explorer):
+    Path("explorer.png").write_text("mine")
+    explorer.saver.buttons["png"].click()
+    assert Path("explorer.png").read_text() == "mine"
+    assert Path("explorer-2.png").read_bytes().startswith(b"\x89PNG")
+    explorer.saver.name.value = "explorer.png/under a file"
+    explorer.saver.buttons["csv"].click()
+    assert "cannot be written" in explorer.saver.status.value
+
+
+def test_an_error_in_drawing_is_raised(tiny_bert, monkeypatch):
+    monkeypatch.setattr(module, "distribution_panels", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        tcsnb.explore(models=tiny_bert)
+
+
+@pytest.mark.parametrize("updates", [25, pytest.param(200, marks=pytest.mark.slow)])
+def test_updates_leave_no_widgets_or_memory_behind(explorer, updates):
+    def after(count):
+        for number in range(count):
+            explorer.sentence.text.value = f"I *took* {count} " + "long " * (number % 9) + "walks"
+        gc.collect()
+        alive = [type(each).__name__ for each in gc.get_objects() if issubclass(type(each), kinds)]
+        return sorted(alive), psutil.Process().memory_info().rss
+
+    kinds = (Widget, type(explorer.figure))
+    (objects, memory), (later_objects, later_memory) = after(10), after(updates)
+    assert later_objects == objects
+    assert later_memory - memory < 40e6  # one figure's canvas is 4 MB
