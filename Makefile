@@ -5,7 +5,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test test-slow lint lab bench env
+.PHONY: demo test test-slow lint lab bench pictures env
 
 demo: $(READY)
 	@$(BIN)/tcsnb run demo
@@ -26,6 +26,11 @@ lab: $(READY)
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks.training $(ARGS)
+	$(BIN)/python -m benchmarks.tapt $(ARGS)
+	$(BIN)/python -m benchmarks.explorer
+
+pictures: $(READY)
+	$(BIN)/python -m docs.pictures.draw
 
 env: $(READY)
 

@@ -10,6 +10,12 @@ steps:
     label: Tiny TacoLM
     parameters:
       tuples: {run: extract}
+  distributions:
+    notebook: 08_distributions
+    parameters:
+      model: {run: pretrain}
+      baseline: google/bert_uncased_L-2_H-128_A-2
+      deletion_events: 5
   finetune:
     notebook: 04_finetuning
     label: Tiny BERT on MC-TACO's format
