@@ -17,6 +17,7 @@ dependencies:
   - joblib>=1.4
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
+  - nbconvert-core>=7.16
   - nltk>=3.9
   - numpy>=2
   - pandas>=2.2
@@ -31,6 +32,7 @@ dependencies:
   - scikit-learn>=1.6
   - seaborn-base>=0.13
   - spacy>=3.8
+  - submitit>=1.5.2
   - transformers>=5.10
   - typer>=0.15
   - umap-learn>=0.5.7

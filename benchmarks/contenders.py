@@ -13,7 +13,7 @@ from tcsnb.models.hardware import Hardware
 from tcsnb.models.heads import class_logits
 from tcsnb.models.inference import infer
 from tcsnb.training.classification import Classification
-from tcsnb.training.loop import Recipe, Stepper
+from tcsnb.training.step import Recipe, Stepper
 
 BATCH_SIZE = 32
 PRODUCT_SIZE, PRODUCT_REPEATS = 2048, 20
@@ -52,7 +52,7 @@ def train_tuned(entry: Entry, lap: Lap) -> None:
     random = np.random.default_rng(0)
     lap()
     for indices in np.arange(len(examples)).reshape(-1, BATCH_SIZE):
-        stepper(objective.batch(indices, random))
+        stepper(objective.parts(indices, random))
         lap()
 
 

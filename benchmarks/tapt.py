@@ -22,7 +22,7 @@ from benchmarks.turns import Lap, race
 from tcsnb.errors import UserError
 from tcsnb.models.batch import Tokens
 from tcsnb.models.hardware import Hardware, choose_hardware
-from tcsnb.training.loop import Recipe, Stepper
+from tcsnb.training.step import Recipe, Stepper
 from tcsnb.training.tapt.loss import Masked, PretrainingLoss, collate
 
 TARGET = 1.5
@@ -105,7 +105,7 @@ def train_tuned(entry: Entry, lap: Lap) -> list[float]:
     losses = []
     lap()
     for examples in steps:
-        losses.append(stepper(collate(examples)))
+        losses.append(stepper([collate(examples)]))
         lap()
     return torch.stack(losses).tolist()
 

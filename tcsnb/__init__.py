@@ -4,12 +4,25 @@ from types import ModuleType
 from typing import Any
 
 from tcsnb import api, data
-from tcsnb.api import answer, explore, extract, lab, predict, redraw, report, run, score
+from tcsnb.api import (
+    answer,
+    clean,
+    explore,
+    extract,
+    lab,
+    predict,
+    redraw,
+    report,
+    run,
+    score,
+    status,
+)
 from tcsnb.errors import UserError
 
 __all__ = [
     "UserError",
     "answer",
+    "clean",
     "data",
     "explore",
     "extract",
@@ -19,6 +32,7 @@ __all__ = [
     "report",
     "run",
     "score",
+    "status",
 ]
 __version__ = "0.1.0"
 

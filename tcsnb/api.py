@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from tcsnb.models.answerer import Answer
     from tcsnb.prediction import Prediction
     from tcsnb.runs.driver import PlanResult
+    from tcsnb.runs.storage import StoredRun
     from tcsnb.viz.widgets.explorer import Explorer
 
 
@@ -44,8 +45,6 @@ def run(
     from tcsnb.bundle import PROJECT
     from tcsnb.runs.driver import run_plan
 
-    if executor != "local":
-        raise UserError(f"No executor {executor!r}: this version runs plans locally only.")
     return run_plan(
         PROJECT,
         plan,
@@ -54,6 +53,7 @@ def run(
         only=_flattened([only]),
         out=Path(out),
         jobs=jobs,
+        executor=executor,
         dry_run=dry_run,
         force=force,
     )
@@ -76,6 +76,30 @@ def report(
 
     folder = None if export is None else Path(export)
     return report_plan(PROJECT, plan, profile, set or {}, out=Path(out), export=folder)
+
+
+def status(*, out: str | Path = DEFAULT_OUT) -> list[StoredRun]:
+    """The runs in an output folder, with their states and sizes."""
+    from tcsnb.runs.storage import stored_runs
+
+    return stored_runs(Path(out))
+
+
+def clean(
+    *, confirm: Callable[[list[StoredRun]], bool], out: str | Path = DEFAULT_OUT
+) -> list[StoredRun]:
+    """Remove the weights that no plan needs, if `confirm` agrees to that list of runs.
+
+    It returns the runs that lost their weights. Their other files stay.
+    """
+    from tcsnb.runs.storage import remove_weights
+
+    def spare() -> list[StoredRun]:
+        return [run for run in status(out=out) if run.weights and not run.needed]
+
+    if not (listed := spare()) or not confirm(listed):
+        return []
+    return [run for run in spare() if run in listed and remove_weights(run)]  # time has passed
 
 
 def lab(folder: str | Path = ".") -> None:

@@ -94,7 +94,8 @@ def _check_corpus(value: str, base: Path) -> Input:
     if value == SAMPLE:
         return Input(value, digest_path(SAMPLE_FILE), value)
     if "://" in value:  # streamed, so known by its address alone
-        return Input(value, value, value, [f"{value} (streamed)"], lambda: open_corpus([value]))
+        reach = partial(open_corpus, [value])
+        return Input(value, value, value, [f"{value} (streamed)"], reach, streamed=True)
     path = (base / Path(value).expanduser()).absolute()
     files = sorted({file.path for file in open_corpus([str(path)]).files})
     local = [Path(file) for file in files] if all(map(os.path.isfile, files)) else [path]
@@ -121,9 +122,16 @@ def _check_word_list(value: str, base: Path) -> Input:
 
 def _check_model(value: str, base: Path) -> Input:
     found = find_model(value, base)
+
+    def download() -> None:
+        from tcsnb.models.loading import download_model  # imports torch
+
+        download_model(found)
+
     if isinstance(found, str):
-        return Input(value, value, value)
-    return Input(str(found.resolve()), digest_path(found), (base / value).resolve().name)
+        return Input(value, value, value, prefetch=download)
+    name = (base / value).resolve().name
+    return Input(str(found.resolve()), digest_path(found), name, prefetch=download)
 
 
 PROJECT = Project(

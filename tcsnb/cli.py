@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 from rich import box
 from rich.console import Console
+from rich.filesize import decimal
 from rich.table import Table
 
 from tcsnb import __version__, api
@@ -54,7 +55,7 @@ def run(
     ] = None,
     out: Out = DEFAULT_OUT,
     jobs: Annotated[int, typer.Option(metavar="N", help="Runs at a time.")] = 1,
-    executor: Annotated[str, typer.Option(metavar="NAME", help="Where runs are done.")] = "local",
+    executor: Annotated[str, typer.Option(metavar="NAME", help="local or slurm.")] = "local",
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Say what would run, and why.")
     ] = False,
@@ -108,6 +109,28 @@ def report(
     print(
         api.report(plan, profile=profile, set=_parse_overrides(overrides), out=out, export=export)
     )
+
+
+@app.command()
+def status(out: Out = DEFAULT_OUT) -> None:
+    """List the runs in an output folder, with their states and sizes."""
+    _print_runs(api.status(out=out))
+
+
+@app.command()
+def clean(
+    out: Out = DEFAULT_OUT,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+) -> None:
+    """Remove the weights that no plan needs. It lists them first, and asks."""
+
+    def confirm(runs: list[Any]) -> bool:
+        _print_runs(runs)
+        return yes or typer.confirm("Delete their models and checkpoints? Results stay.", err=True)
+
+    removed = api.clean(confirm=confirm, out=out)
+    freed = decimal(sum(run.weights for run in removed))
+    print(f"Freed {freed}." if removed else "Nothing was deleted.")
 
 
 @app.command()
@@ -223,6 +246,18 @@ def _parse_overrides(assignments: list[str] | None) -> dict[str, str]:
         if "=" not in assignment:
             raise UserError(f"--set {assignment}: expected STEP.PARAM=VALUE.")
     return dict(assignment.split("=", 1) for assignment in assignments or ())
+
+
+def _print_runs(runs: list[Any]) -> None:
+    width = max((len(run.name) for run in runs), default=0)
+    for run in runs:
+        use = "needed" if run.needed else "spare"
+        weights = f"  weights {decimal(run.weights)}, {use}" if run.weights else ""
+        size = decimal(run.size)
+        print(f"{run.folder.name}  {run.name:{width}}  {run.state:10} {size:>9}{weights}")
+    spare = sum(run.weights for run in runs if not run.needed)
+    total = decimal(sum(run.size for run in runs))
+    print(f"Runs: {len(runs)}. On disk: {total}. Weights that no plan needs: {decimal(spare)}.")
 
 
 def _print_table(header: tuple[str, ...], rows: list[Any], numbers: bool = False) -> None:

@@ -29,7 +29,12 @@ LAYERS = [
     "evaluation",
     "viz",
 ]
-CONDA_NAMES = {"pytorch": "torch", "matplotlib-base": "matplotlib", "seaborn-base": "seaborn"}
+CONDA_NAMES = {
+    "pytorch": "torch",
+    "matplotlib-base": "matplotlib",
+    "seaborn-base": "seaborn",
+    "nbconvert-core": "nbconvert",
+}
 CONDA_ONLY = {"python", "pip", "spacy-model-en_core_web_sm"}
 NOTEBOOKS = sorted(PROJECT.notebooks.glob("*.ipynb"))
 

@@ -37,19 +37,18 @@ def save_tuples(tuples: pd.DataFrame, path: Path) -> None:
 
 
 def hold_out(tuples: pd.DataFrame, per_label: int) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Tuples to train on, and up to `per_label` of each main label from other documents.
+    """Of a file's index, rows to train on, and up to `per_label` a label from other documents.
 
     No seed is involved, so every model trained on a file has the same held-out tuples.
     """
     # A corpus in one or two long files has no documents to speak of; sentences stand in.
     sizes = tuples.groupby("document")["value"].transform("size")
-    source = tuples.document.where(sizes <= max(20, len(tuples) // 20), tuples.sentence)
-    keys = pd.util.hash_pandas_object(source, index=False)
+    keys = tuples.document.where(sizes <= max(20, len(tuples) // 20), tuples.sentence)
     main = tuples[_LABEL].assign(key=keys)[tuples.dimension.isin(MAIN_DIMENSIONS)]
     held_keys: set[int] = set()
     held_rows: list[int] = []
     # Rare labels choose first, as their documents bring plenty of the common ones along.
-    for _, rows in sorted(main.groupby(_LABEL), key=lambda group: len(group[1])):
+    for _, rows in sorted(main.groupby(_LABEL, observed=True), key=lambda group: len(group[1])):
         wanted = min(per_label, int(len(rows) * MAX_HELD_OUT_SHARE))
         ranked = rows.assign(new=~rows.key.isin(held_keys)).sort_values(
             ["new", "key"], kind="stable"
@@ -83,11 +82,11 @@ def down_sample(
     """A random choice of at most so many tuples of each label, and then of each dimension."""
     kept = tuples.sample(frac=1, random_state=seed)
     if per_label is not None:
-        kept = kept.groupby(_LABEL).head(per_label).sample(frac=1, random_state=seed)
+        kept = kept.groupby(_LABEL, observed=True).head(per_label).sample(frac=1, random_state=seed)
     main_limit = np.inf if per_dimension is None else per_dimension
     auxiliary_limit = main_limit if per_auxiliary is None else per_auxiliary
     limits = np.where(kept.dimension.isin(MAIN_DIMENSIONS), main_limit, auxiliary_limit)
-    return kept[kept.groupby("dimension").cumcount() < limits]
+    return kept[kept.groupby("dimension", observed=True).cumcount() < limits]
 
 
 def label_weights(tuples: pd.DataFrame) -> dict[tuple[str, str], float]:

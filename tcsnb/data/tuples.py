@@ -114,7 +114,7 @@ def _tables(path: Path, batch_size: int) -> Iterator[pa.Table]:
 
 
 def _parquet_tables(path: Path, batch_size: int) -> Iterator[pa.Table]:
-    with pq.ParquetFile(path) as file:
+    with pq.ParquetFile(path, pre_buffer=False) as file:  # or it keeps all that it has read
         schema = file.schema_arrow
         version = (schema.metadata or {}).get(_VERSION.encode(), b"1").decode()
         _check_layout(str(path), version, schema.names)

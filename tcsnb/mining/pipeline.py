@@ -4,8 +4,9 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from joblib import cpu_count
 
@@ -24,6 +25,7 @@ from tcsnb.temporal.dimensions import DIMENSIONS
 # About 128 word pieces, the longest sequence that TacoLM is trained on.
 MAX_SENTENCE_CHARACTERS = 600
 _BATCH_CHARACTERS = 400_000
+_CHARACTERS_A_PASSAGE = 10  # so that empty ones fill a batch too
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,23 @@ class MiningSummary:
     seconds: float
     counts: dict[str, dict[str, int]]  # tuples by dimension and value, in label order
     skipped_files: tuple[str, ...]  # in the folders given: notes, and unknown formats
+
+
+class Shard(NamedTuple):
+    number: int  # from 0
+    count_in_all: int
+
+
+_WHOLE = Shard(0, 1)
+
+
+def choose_shard(shard: int | None, shards: int) -> Shard | None:
+    """None if the corpus is not cut."""
+    if shard is None and shards == 1:
+        return None
+    if shard not in range(shards):
+        raise UserError(f"With shards={shards}, shard must be from 0 to {shards - 1}, not {shard}.")
+    return Shard(shard or 0, shards)
 
 
 @dataclass(frozen=True)
@@ -56,6 +75,7 @@ def mine(
     quota: int | None = None,
     max_documents: int | None = None,
     exclude: Iterable[str] = (),
+    shard: Shard | None = None,
     workers: int | None = None,
     progress: Callable[[MiningSummary], None] | None = None,
 ) -> MiningSummary:
@@ -64,18 +84,21 @@ def mine(
     `quota` keeps the first so many tuples of each label, and stops once every label has them.
     Sentences in `exclude` give no tuple and are blanked as neighbours. `workers` defaults to
     every core and does not change the tuples. `progress` is given the totals after each batch.
+    A `shard` is a share of the documents, and leaves duplicates and quotas to `merge_tuples`.
     """
     for name, value in {"quota": quota, "max_documents": max_documents, "workers": workers}.items():
         if value is not None and value < 1:
             raise UserError(f"{name} must be at least 1, not {value}.")
+    if shard and quota:
+        raise UserError("A shard takes no quota. Set it on the step that merges the shards.")
     started = time.perf_counter()
     corpus, output = open_corpus(sources), Path(output)
     if any(Path(file.path).resolve() == output.resolve() for file in corpus.files):
         raise UserError(f"{output} is one of the inputs. Write the tuples somewhere else.")
-    selection = Selection(quota, exclude)
+    selection = Selection(quota, exclude, keep_duplicates=shard is not None)
     batches = (
         Batch(group, documents, selection.full)
-        for group, documents in _group(corpus, max_documents)
+        for group, documents in _group(_passages(corpus, shard or _WHOLE, max_documents))
     )
     results = map_in_order(mine_batch, batches, workers or cpu_count())
     totals: Counter[str] = Counter()
@@ -125,26 +148,47 @@ def _if_short(sentence: str) -> str:
     return sentence if len(sentence) <= MAX_SENTENCE_CHARACTERS else ""
 
 
-def _group(
-    passages: Iterable[Document | Sentence], max_documents: int | None
-) -> Iterator[tuple[list[Document | Sentence], int]]:
-    """Cut the corpus into batches, each with the number of documents that begin in it."""
-    group: list[Document | Sentence] = []
-    size = begun = reported = 0
-    current = None
-    for passage in passages:
+def _passages(
+    corpus: Corpus, shard: Shard, max_documents: int | None
+) -> Iterator[tuple[Document | Sentence, bool]]:
+    """The shard's passages, and whether each begins a document."""
+    if max_documents is None and len(corpus.files) >= shard.count_in_all:
+        # Dealing out whole files spares each shard the reading of the others'.
+        corpus = replace(corpus, files=corpus.files[shard.number :: shard.count_in_all])
+        shard = _WHOLE
+    begun, current = 0, None
+    for passage in corpus:
         document = passage.id if isinstance(passage, Document) else passage.document
-        if document != current:
+        if begins := document != current:
             if begun == max_documents:
                 break
             begun, current = begun + 1, document
+        if (begun - 1) % shard.count_in_all == shard.number:
+            yield passage, begins
+
+
+def _group(
+    passages: Iterable[tuple[Document | Sentence, bool]],
+) -> Iterator[tuple[list[Document | Sentence], int]]:
+    """Cut the passages into batches, each with the number of documents that begin in it."""
+    group: list[Document | Sentence] = []
+    size = documents = 0
+    for passage, begins in passages:
         group.append(passage)
-        size += len(document) + len(passage.text)
+        size += len(passage.text) + _CHARACTERS_A_PASSAGE
+        documents += begins
         if size >= _BATCH_CHARACTERS:
-            yield group, begun - reported
-            group, size, reported = [], 0, begun
+            yield group, documents
+            group, size, documents = [], 0, 0
     if group:
-        yield group, begun - reported
+        yield group, documents
+
+
+def counts_by_dimension(counts: Counter[Label]) -> dict[str, dict[str, int]]:
+    return {
+        name: {value: counts[Label(name, value)] for value in dimension.labels}
+        for name, dimension in DIMENSIONS.items()
+    }
 
 
 def _summarize(
@@ -159,9 +203,6 @@ def _summarize(
         duplicates=selection.duplicates,
         excluded=selection.excluded,
         seconds=time.perf_counter() - started,
-        counts={
-            name: {value: selection.kept[Label(name, value)] for value in dimension.labels}
-            for name, dimension in DIMENSIONS.items()
-        },
+        counts=counts_by_dimension(selection.kept),
         skipped_files=tuple(corpus.skipped),
     )

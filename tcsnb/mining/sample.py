@@ -13,6 +13,7 @@ from tcsnb.data.splits import (
     open_tuples,
     tuple_file,
 )
+from tcsnb.data.spool import index_tuples, take_tuples
 from tcsnb.mining.pipeline import mine
 
 
@@ -28,5 +29,7 @@ def tuples_to_judge_by(source: str, scratch: Path) -> pd.DataFrame:
     """What a pretraining run held out, or would hold out. The sample is too small to split."""
     if Path(source, HELD_OUT).exists():
         return open_tuples(source, HELD_OUT)
-    tuples = open_tuples(find_tuples(source, scratch))
-    return tuples if source == SAMPLE else hold_out(tuples, HELD_OUT_PER_LABEL)[1]
+    file = find_tuples(source, scratch)
+    if source == SAMPLE:
+        return open_tuples(file)
+    return take_tuples(file, hold_out(index_tuples(file), HELD_OUT_PER_LABEL)[1])

@@ -60,14 +60,21 @@ def _is_cut_from(shorter: bytes, key: bytes) -> bool:
     return key.endswith(shorter[cut:])
 
 
+def content_hash(row: TemporalTuple) -> int:
+    """Tuples with the same one are duplicates, whatever their documents and neighbours."""
+    parts = (row.event, row.verb, row.argument, row.dimension, row.value)
+    digest = hashlib.blake2b(b" ".join(map(fingerprint, parts)), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)
+
+
 class Selection:
     """Takes tuples in corpus order, and counts what it keeps and why it drops the rest."""
 
-    def __init__(self, quota: int | None, exclude: Iterable[str]) -> None:
+    def __init__(self, quota: int | None, exclude: Iterable[str], keep_duplicates: bool) -> None:
         self.kept: Counter[Label] = Counter()
         self.full: frozenset[Label] = frozenset()
         self.duplicates = self.excluded = 0
-        self._quota = quota
+        self._quota, self._keep_duplicates = quota, keep_duplicates
         self._exclusions = Exclusions(exclude)
         # An unnamed database spills to a temporary file, where a set would grow with the corpus.
         self._seen = sqlite3.connect("")
@@ -81,7 +88,7 @@ class Selection:
                 continue
             if row.sentence in self._exclusions or row.event in self._exclusions:
                 self.excluded += 1
-            elif not self._is_new(row):
+            elif not (self._keep_duplicates or self._is_new(row)):
                 self.duplicates += 1
             else:
                 kept.append(self._without_excluded_neighbours(row))
@@ -94,10 +101,8 @@ class Selection:
         self._seen.close()
 
     def _is_new(self, row: TemporalTuple) -> bool:
-        parts = (row.event, row.verb, row.argument, row.dimension, row.value)
-        digest = hashlib.blake2b(b" ".join(map(fingerprint, parts)), digest_size=8).digest()
-        number = int.from_bytes(digest, signed=True)
-        return self._seen.execute("INSERT OR IGNORE INTO seen VALUES (?)", (number,)).rowcount == 1
+        added = self._seen.execute("INSERT OR IGNORE INTO seen VALUES (?)", (content_hash(row),))
+        return added.rowcount == 1
 
     def _without_excluded_neighbours(self, row: TemporalTuple) -> TemporalTuple:
         return row._replace(

@@ -1,6 +1,9 @@
 """An ordered map over worker processes that reads only a little ahead of its results."""
 
+import os
 import sys
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from itertools import chain, islice
@@ -27,7 +30,9 @@ def map_in_order(
     if len(first) < 2:
         yield from map(function, chain(first, jobs))
         return
-    pool = ProcessPoolExecutor(len(first), initializer=_hide_torch, env=_ONE_THREAD)
+    pool = ProcessPoolExecutor(
+        len(first), initializer=_start, initargs=(os.getpid(),), env=_ONE_THREAD
+    )
     pending = deque(pool.submit(function, job) for job in first)
     try:
         for job in jobs:
@@ -40,6 +45,13 @@ def map_in_order(
         pool.shutdown(kill_workers=bool(pending))
 
 
-def _hide_torch() -> None:
-    """spaCy imports torch if it can, which costs each worker seconds and hundreds of megabytes."""
+def _start(parent: int) -> None:
+    def end_as_an_orphan() -> None:  # a killed parent cannot tell its pool to stop
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    if os.name == "posix":  # on Windows, a launcher may stand between the two
+        threading.Thread(target=end_as_an_orphan, daemon=True).start()
+    # spaCy imports torch if it can, which costs each worker seconds and hundreds of megabytes.
     sys.modules.setdefault("torch", None)  # type: ignore[arg-type]

@@ -14,14 +14,14 @@ from safetensors import SafetensorError
 from tcsnb.errors import UserError
 from tcsnb.store.atomic import atomic, read_json
 from tcsnb.store.manifest import read_manifest
-from tcsnb.store.models import PLAIN_BERT, find_model
+from tcsnb.store.models import PLAIN_BERT, adapter_base, find_model
 from tcsnb.store.run import EPOCHS
 
 
 def load_tokenizer(name: str | Path) -> Any:
     with _loading(name):
         source = find_model(name)
-        if base := _adapter_base(source):
+        if base := adapter_base(source):
             return load_tokenizer(base)
         if _is_authors_checkpoint(source):
             has_own = Path(source, "vocab.txt").exists()
@@ -47,6 +47,16 @@ def load_model(kind: Any, name: str | Path, **overrides: Any) -> tuple[Any, set[
             **({} if unusual else {"trust_remote_code": False}),
         )
     return model, {*report["missing_keys"], *(entry[0] for entry in report["mismatched_keys"])}
+
+
+def download_model(name: str | Path) -> None:
+    """Put a hub model, or an adapter's base, in the cache. Only loading tells which files count."""
+    source = find_model(name)
+    if base := adapter_base(source):
+        return download_model(base)
+    load_tokenizer(name)
+    if isinstance(source, str):
+        load_model(transformers.AutoModel, name)
 
 
 def save_model(model: Any, tokenizer: Any, folder: Path) -> None:
@@ -78,7 +88,7 @@ def hub_revision(name: str | Path) -> str | None:
     """The hub commit of a loaded model, or of an adapter's base; None for a folder."""
     source = find_model(name)
     if isinstance(source, Path):
-        return hub_revision(base) if (base := _adapter_base(source)) else None
+        return hub_revision(base) if (base := adapter_base(source)) else None
     config = transformers.utils.cached_file(source, "config.json", local_files_only=True)
     return Path(config).parent.name
 
@@ -97,7 +107,7 @@ def has_uncased_bert_vocabulary(tokenizer: Any) -> bool:
 
 def _read_other_layouts(source: Any) -> tuple[Any, dict[str, torch.Tensor]] | None:
     """The config and weights of an adapter, or of a checkpoint from TacoLM's authors."""
-    if base := _adapter_base(source):
+    if base := adapter_base(source):
         from tcsnb.models.adapters import merge_adapter  # peft takes seconds to import
 
         merged = merge_adapter(load_model(transformers.AutoModelForMaskedLM, base)[0], source)
@@ -107,12 +117,6 @@ def _read_other_layouts(source: Any) -> tuple[Any, dict[str, torch.Tensor]] | No
         config.temporal_layout = "tacolm"
         weights = torch.load(source / "pytorch_model.bin", map_location="cpu", weights_only=True)
         return config, weights
-    return None
-
-
-def _adapter_base(source: Path | str) -> str | None:
-    if isinstance(source, Path) and (source / "adapter_config.json").exists():
-        return read_json(source / "adapter_config.json")["base_model_name_or_path"]
     return None
 
 

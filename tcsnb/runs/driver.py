@@ -5,16 +5,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from tcsnb.errors import UserError, located
+from tcsnb.errors import UserError, located, suggest
 from tcsnb.runs.estimate import Estimate, estimate
-from tcsnb.runs.execution import Outcome, execute
+from tcsnb.runs.execution import execute
 from tcsnb.runs.graph import as_row, gathered, group_seeds, plan_runs, with_upstream
 from tcsnb.runs.plan import load_plan, require_step
+from tcsnb.runs.process import Outcome
 from tcsnb.runs.project import Project
 from tcsnb.runs.report import export_results, write_report
+from tcsnb.runs.resources import site_file
 from tcsnb.runs.schedule import reasons_to_run, remember
+from tcsnb.runs.schema import read_site_file
 from tcsnb.store.rows import PlanRows
 from tcsnb.store.run import MANIFEST
+
+EXECUTORS = ("local", "slurm")
 
 
 @dataclass(frozen=True)
@@ -39,11 +44,17 @@ def run_plan(
     only: Sequence[str],
     out: Path,
     jobs: int,
+    executor: str,
     dry_run: bool,
     force: bool,
 ) -> PlanResult:
     if jobs < 1:
         raise UserError(f"--jobs must be 1 or more, not {jobs}.")
+    if executor not in EXECUTORS:
+        raise UserError(f"No executor {executor!r}.{suggest(executor, EXECUTORS)}")
+    if (on_slurm := executor == "slurm") and jobs > 1:
+        raise UserError("--jobs is for one machine. Slurm decides how many runs go at a time.")
+    site = read_site_file(site_file() if on_slurm else None)
     plan = load_plan(source, project, profile, overrides)
     with located("--only"):
         chosen = [require_step(plan, name).name for name in only]
@@ -61,11 +72,20 @@ def run_plan(
         states = {run: Outcome(run.name, "pending", run.folder, reasons[run]) for run in reasons}
         report = None
     else:
+        if on_slurm:
+            from tcsnb.runs import slurm  # submitit needs Unix
+
+            slurm.require_slurm(out)
         for place, found in inputs.values():
             with located(place):
                 found.prepare()
-        remember(plan, runs, out)
-        ended = execute(plan.name, list(reasons), jobs)
+                if on_slurm:
+                    found.prefetch()
+        remember(plan, everything, runs, out)
+        if on_slurm:
+            ended = slurm.execute_on_slurm(plan, list(reasons), site, out)
+        else:
+            ended = execute(plan.name, list(reasons), jobs)
         states = {
             run: Outcome(run.name, ended[run.id].state, run.folder, ended[run.id].message)
             for run in reasons

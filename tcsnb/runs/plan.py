@@ -10,6 +10,7 @@ from typing import Any, get_origin
 from tcsnb.errors import UserError, located, suggest
 from tcsnb.runs.notebooks import ROWS_KIND, Notebook, Parameter, read_notebook
 from tcsnb.runs.project import Project
+from tcsnb.runs.resources import Resources
 from tcsnb.runs.schema import Changes, Column, PlanFile, read_plan_file
 from tcsnb.runs.yaml_text import Unquoted, parse_yaml
 
@@ -18,7 +19,8 @@ RUN_DIR = "run_dir"
 KEEP_MODEL = "keep_model"
 SEED = "seed"
 # Parameters that decide how a run is done, and not its result.
-NEUTRAL = {RUN_DIR, KEEP_MODEL, "device", "threads", "workers", "checkpoint_minutes"}
+NEUTRAL = {RUN_DIR, KEEP_MODEL, "checkpoint_minutes"}
+NEUTRAL |= {"device", "threads", "workers", "processes", "gradient_accumulation"}
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Step:
     settings: dict[str, Setting]
     label: str
     published: dict[str, float] = field(default_factory=dict)
+    slurm: Resources = field(default_factory=Resources)
 
 
 @dataclass
@@ -59,6 +62,7 @@ class Plan:
     columns: list[Column] = field(default_factory=list)
     steps: dict[str, Step] = field(default_factory=dict)
     only: list[str] | None = None  # the steps that the profile keeps
+    slurm: Resources = field(default_factory=Resources)
 
     @property
     def profile_notes(self) -> list[str]:
@@ -86,7 +90,9 @@ def load_plan(
                     raise UserError("the extended plan has a step of this name. Choose another.")
             plan.steps[step].label = spec.label or plan.steps[step].label
             plan.steps[step].published |= spec.published
+            plan.steps[step].slurm = plan.steps[step].slurm.overlaid(spec.slurm)
         _apply(plan, file, (), file.spec, file.spec.steps, inherited)
+        plan.slurm = plan.slurm.overlaid(file.spec.slurm)
         plan.title = file.spec.title or plan.title
         plan.description = file.spec.description or plan.description
         plan.columns = file.spec.columns or plan.columns

@@ -21,6 +21,8 @@ class Input:
     shown: str  # what manifests and reports say
     downloads: Sequence[str] = ()  # what is not on this machine yet
     prepare: Callable[[], object] = lambda: None  # downloads and checks it
+    prefetch: Callable[[], object] = lambda: None  # what a run with a network would fetch itself
+    streamed: bool = False  # read over the network as the run goes
 
 
 InputCheck = Callable[[str, Path], Input]  # a value, and the folder that its paths start from

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+from filelock import FileLock
 
 from tcsnb.runs.graph import PlannedRun
 from tcsnb.runs.plan import Plan
@@ -38,7 +39,9 @@ def write_report(plan: Plan, runs: list[PlannedRun], out: Path) -> Path:
         autoescape=True,
         trim_blocks=True,
     )
-    with atomic(folder) as scratch:
+    # Under a lock, as two drivers of one plan end at the same moment.
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_name(files.LOCK)), atomic(folder) as scratch:
         scratch.mkdir()
         sections = [_collect(plan, run, scratch) for run in runs]
         for table in [summary, *(table for section in sections for table in section.tables)]:

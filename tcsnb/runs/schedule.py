@@ -1,6 +1,7 @@
 """Which runs have to be done, and why."""
 
 from collections.abc import Collection
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from tcsnb.runs.graph import PlannedRun
@@ -38,9 +39,35 @@ def reasons_to_run(
     return dict(reversed(reasons.items()))
 
 
-def remember(plan: Plan, runs: list[PlannedRun], out: Path) -> None:
-    """Note which folder each run of the plan has, so that a later dry run can say what changed."""
-    write_json(_index(plan, out), _earlier_ids(plan, out) | {run.name: run.id for run in runs})
+@dataclass(frozen=True)
+class PlanRecord:
+    """A plan and profile as they were last run, in run ids."""
+
+    plan: str
+    runs: dict[str, str]  # by name; a later dry run says what changed since
+    kept: list[str]  # those that keep their weights for the user
+    starts_from: dict[str, list[str]]  # each run, with those whose weights it needs
+    format_version: int = 1
+
+
+def remember(plan: Plan, everything: list[PlannedRun], asked: list[PlannedRun], out: Path) -> None:
+    record = PlanRecord(
+        plan.name,
+        _earlier_ids(plan, out) | {run.name: run.id for run in asked},
+        [run.id for run in everything if _keeps_weights(run)],
+        {run.id: [source.id for source in run.needs_weights_of] for run in everything},
+    )
+    write_json(_index(plan, out), asdict(record))
+
+
+def plan_records(out: Path) -> list[PlanRecord]:
+    return [PlanRecord(**read_json(path)) for path in sorted(out.glob("plans/*.json"))]
+
+
+def _keeps_weights(run: PlannedRun) -> bool:
+    """By the plan's own word. A notebook that has no say in it always does."""
+    setting = run.step.settings.get(KEEP_MODEL)
+    return setting is None or any(setting.values)
 
 
 def _index(plan: Plan, out: Path) -> Path:
@@ -48,7 +75,7 @@ def _index(plan: Plan, out: Path) -> Path:
 
 
 def _earlier_ids(plan: Plan, out: Path) -> dict[str, str]:
-    return read_json(_index(plan, out)) if _index(plan, out).exists() else {}
+    return read_json(_index(plan, out))["runs"] if _index(plan, out).exists() else {}
 
 
 def _why_unfinished(run: PlannedRun, earlier_id: str | None) -> str:

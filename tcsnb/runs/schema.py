@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from tcsnb.errors import UserError, suggest
+from tcsnb.runs.resources import Resources
 from tcsnb.runs.yaml_text import Lines, parse_yaml
 from tcsnb.store.text import read_text
 
 FORMAT_VERSION = 1
 MAX_PLAN_BYTES = 2**18
-Name = Annotated[str, Field(pattern=r"^\w[\w-]{0,63}$")]
+_NAME = r"^\w[\w-]{0,63}$"
+Name = Annotated[str, Field(pattern=_NAME)]
 
 
 class _Strict(BaseModel):
@@ -28,6 +30,7 @@ class StepSpec(Changes):
     notebook: str | None = None  # a step of the extended plan has one already
     label: str | None = None
     published: dict[str, float] = {}
+    slurm: Resources = Resources()
 
 
 class ProfileSpec(Changes):
@@ -51,9 +54,12 @@ class PlanSpec(Changes):
     steps: dict[Name, StepSpec] = {}
     profiles: dict[Name, ProfileSpec] = {}
     columns: list[Column] | None = None
+    slurm: Resources = Resources()
 
 
-_KEYS = {key for spec in (StepSpec, ProfileSpec, Column, PlanSpec) for key in spec.model_fields}
+_SPECS = (StepSpec, ProfileSpec, Column, PlanSpec, Resources)
+_KEYS = {key for spec in _SPECS for key in spec.model_fields}
+Spec = TypeVar("Spec", bound=BaseModel)
 
 
 @dataclass(frozen=True)
@@ -75,16 +81,33 @@ def read_plan_file(path: Path) -> PlanFile:
             f"{_place(path, lines, ('format_version',))}: this tcsnb reads plans of format "
             f"{FORMAT_VERSION}. Upgrade it to read later ones."
         )
+    return PlanFile(path, _validate(PlanSpec, content, path, lines), lines)
+
+
+def read_site_file(path: Path | None) -> Resources:
+    """It holds what a plan has under `slurm`."""
+    if path is None:
+        return Resources()
+    content, lines = parse_yaml(read_text(path, MAX_PLAN_BYTES), str(path))
+    return _validate(Resources, content or {}, path, lines)
+
+
+def _validate(spec: type[Spec], content: Any, path: Path, lines: Lines) -> Spec:
     try:
-        return PlanFile(path, PlanSpec.model_validate(content), lines)
+        return spec.model_validate(content)
     except ValidationError as error:
         problem = error.errors()[0]
         keys = tuple(key for key in problem["loc"] if key != "[key]")
+        last = str(keys[-1]) if keys else ""
         cause = {
-            "extra_forbidden": f"unknown key.{suggest(str(keys[-1]), _KEYS - {keys[-1]})}",
-            "string_pattern_mismatch": "a name has up to 64 letters, digits, _ and -.",
+            "extra_forbidden": f"unknown key.{suggest(last, _KEYS - {last})}",
+            "string_pattern_mismatch": "a name has up to 64 letters, digits, _ and -."
+            if problem.get("ctx", {}).get("pattern") == _NAME
+            else "write a size such as 16G."
+            if last == "memory"
+            else "expected a plain name or value, on one line.",
             "model_type": "expected a mapping.",
-        }.get(problem["type"], f"{problem['msg']}.")
+        }.get(problem["type"], f"{problem['msg'].removeprefix('Value error, ')}.")
         raise UserError(f"{_place(path, lines, keys)}: {cause}") from None
 
 

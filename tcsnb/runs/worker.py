@@ -3,9 +3,9 @@
 import json
 import logging
 import os
+import shutil
 import sys
 import tempfile
-import threading
 import time
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,21 +18,30 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient.exceptions import DeadKernelError
 
 from tcsnb.store import run as files
-from tcsnb.store.atomic import read_json, remove, write_json
+from tcsnb.store.atomic import empty, read_json, remove, write_json
+from tcsnb.store.lifeline import end_with_parent
 from tcsnb.store.manifest import source_commit, write_manifest
-
-LOCK = ".lock"
 
 
 class _OwnKernel(AsyncKernelManager):
     """This very Python, whatever kernels the user has registered, and no TCP port if possible."""
 
-    sockets: str
+    sockets = ""
+    latest: Any = None
 
     def __init__(self, **options: Any) -> None:
         super().__init__(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), **options)
         if os.name == "posix":
             self.transport, self.ip = "ipc", str(Path(self.sockets, "k"))
+        _OwnKernel.latest = self
+
+    @classmethod
+    def abandon(cls) -> None:
+        """End the kernel before our lock goes, or it could write into the next attempt's folder."""
+        if cls.latest and cls.latest.provisioner and (process := cls.latest.provisioner.process):
+            process.kill()
+        if cls.sockets:
+            shutil.rmtree(cls.sockets, ignore_errors=True)
 
 
 class _Watcher:
@@ -56,7 +65,7 @@ class _Watcher:
 def do_run(job: dict[str, Any]) -> bool:
     folder = Path(job["folder"])
     folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / LOCK)
+    lock = FileLock(folder / files.LOCK)
     try:
         lock.acquire(timeout=0)
     except Timeout:
@@ -67,17 +76,13 @@ def do_run(job: dict[str, Any]) -> bool:
         if manifest.exists() and not job["again"]:
             return True
         manifest.unlink(missing_ok=True)
-        _clear(folder, keep={LOCK} if job["again"] else {LOCK, files.LOG, *files.RESUMED_FROM})
+        empty(
+            folder, keep={files.LOCK, *([] if job["again"] else [files.LOG, *files.RESUMED_FROM])}
+        )
         with (folder / files.LOG).open("a", encoding="utf-8") as log:
             return _execute(job, folder, log)
     finally:
         lock.release()
-
-
-def _clear(folder: Path, keep: set[str]) -> None:
-    for path in folder.iterdir():
-        if path.name not in keep:
-            remove(path)
 
 
 def _execute(job: dict[str, Any], folder: Path, log: TextIO) -> bool:
@@ -96,8 +101,8 @@ def _execute(job: dict[str, Any], folder: Path, log: TextIO) -> bool:
     facts = read_json(folder / files.FACTS) if (folder / files.FACTS).exists() else {}
     times = {"started": started, "finished": _now(), "seconds": round(time.monotonic() - clock, 1)}
     write_manifest(folder, {"device": None, **facts, **job["manifest"], "commit": commit, **times})
-    for name in (files.FACTS, files.CHECKPOINT):
-        (folder / name).unlink(missing_ok=True)
+    for name in (files.FACTS, files.CHECKPOINT, files.SAVE_NOW, files.SCRATCH):
+        remove(folder / name)
     return True
 
 
@@ -122,7 +127,10 @@ def _run_notebook(job: dict[str, Any], folder: Path, log: TextIO, watcher: _Watc
                 store_widget_state=False,
             )
     except DeadKernelError:
-        return "the kernel died. It may have been killed for want of memory."
+        advice = " If so, double gradient_accumulation." * (
+            "gradient_accumulation" in job["arguments"]
+        )
+        return f"the kernel died. It may have been killed for want of memory.{advice}"
     except papermill.PapermillExecutionError as error:
         return error.evalue if error.ename == "UserError" else f"{error.ename}: {error.evalue}"
     if watcher.error and watcher.error["ename"] == "SystemExit":  # a success, to papermill
@@ -134,15 +142,8 @@ def _now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
-def _end_with_driver() -> None:
-    """Standard input closes when the driver is gone. The kernel in turn ends with this process."""
-    while os.read(0, 1):
-        pass
-    os._exit(1)
-
-
 if __name__ == "__main__":
     logging.getLogger("papermill").setLevel(logging.ERROR)
     order = json.loads(sys.stdin.readline())
-    threading.Thread(target=_end_with_driver, daemon=True).start()
+    end_with_parent(_OwnKernel.abandon)
     sys.exit(0 if do_run(order) else 1)

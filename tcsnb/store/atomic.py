@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -37,6 +37,12 @@ def write_json(path: Path, content: Any) -> None:
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
+
+
+def empty(folder: Path, keep: Container[str]) -> None:
+    for path in folder.iterdir():
+        if path.name not in keep:
+            remove(path)
 
 
 def remove(path: Path) -> None:

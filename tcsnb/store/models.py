@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from tcsnb.errors import UserError
+from tcsnb.store.atomic import read_json
 from tcsnb.store.run import LOG, MANIFEST, MODEL
 
 SHIPPED, PLAIN_BERT = "shipped", "google-bert/bert-base-uncased"
@@ -17,6 +18,17 @@ def model_title(name: str | Path) -> str:
         return "Shipped TacoLM"
     path = Path(name).parent if Path(name).name == MODEL else Path(name)
     return "BERT with prompts" if str(name) == PLAIN_BERT else path.name or str(name)
+
+
+def adapter_base(model: Path | str) -> str | None:
+    """The model under an adapter. One that was a run follows it if their `out` is moved."""
+    if not (isinstance(model, Path) and (model / "adapter_config.json").exists()):
+        return None
+    base = read_json(model / "adapter_config.json")["base_model_name_or_path"]
+    runs = next((folder for folder in model.resolve().parents if folder.name == "runs"), None)
+    if runs and (inside := re.search(r"[/\\]runs[/\\]([0-9a-f]{16}.*)", base)):
+        return str(runs / inside[1]) if (runs / inside[1]).is_dir() else base
+    return base
 
 
 def find_model(name: str | Path, base: Path = Path()) -> Path | str:

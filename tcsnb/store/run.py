@@ -20,6 +20,7 @@ CHECKPOINT = "checkpoint.pt"
 FACTS = "facts.json"
 FAILURE = "failure.json"
 FIGURES = "figures"
+LOCK = ".lock"
 LOG = "log.txt"
 MANIFEST = "manifest.json"
 METRICS = "metrics.json"
@@ -28,6 +29,8 @@ NOTEBOOK = "notebook.ipynb"
 PREDICTIONS = "predictions.txt"
 PROGRESS = "progress.txt"
 RECORDS = "predictions.jsonl"
+SAVE_NOW = "checkpoint.request"
+SCRATCH = ".scratch"  # removed when the run finishes
 TABLES = "tables"
 EPOCHS = "epochs"
 FOLDS = "folds"
@@ -44,7 +47,7 @@ class Run:
             folder = tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M-"), dir=parent)
         self.folder = Path(folder).resolve()
         self.folder.mkdir(parents=True, exist_ok=True)
-        self.model = self.folder / MODEL
+        self.model, self.scratch = self.folder / MODEL, self.folder / SCRATCH
         self.progress = ProgressLines(self.folder / PROGRESS)
         # Someone who runs a cell again by hand wants a fresh start.
         self.checkpoint = (

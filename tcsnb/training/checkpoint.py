@@ -10,7 +10,9 @@ from typing import Any
 import torch
 from torch import nn
 
+from tcsnb.errors import UserError
 from tcsnb.store.atomic import atomic
+from tcsnb.store.run import SAVE_NOW
 
 FORMAT_VERSION = 1
 logger = logging.getLogger(__name__)
@@ -35,7 +37,10 @@ class Checkpoint:
         self._last_saved = time.monotonic()
 
     def is_due(self) -> bool:
-        return self._path is not None and time.monotonic() - self._last_saved >= self._seconds
+        if self._path is None:
+            return False
+        asked = self._path.with_name(SAVE_NOW).exists()  # by a job that is about to be stopped
+        return asked or time.monotonic() - self._last_saved >= self._seconds
 
     def save(
         self, model: nn.Module, stateful: dict[str, Any], device: torch.device, log: TrainingLog
@@ -54,7 +59,11 @@ class Checkpoint:
         if device.type != "cpu":
             state["random"][device.type] = torch.get_device_module(device).get_rng_state(device)  # type: ignore[index]
         with atomic(self._path) as scratch:
-            torch.save(state, scratch)
+            try:
+                torch.save(state, scratch)
+            except RuntimeError:  # torch's own words name neither the file nor the cause
+                raise UserError(f"{self._path} could not be written. Is the disk full?") from None
+        self._path.with_name(SAVE_NOW).unlink(missing_ok=True)
         self._last_saved = time.monotonic()
 
     def restore(

@@ -10,7 +10,7 @@ from torch import Tensor
 from tcsnb.models.batch import PackedBatch, Tokens, pack
 from tcsnb.models.encoder import read_states
 from tcsnb.models.heads import word_logits
-from tcsnb.training.loop import Objective
+from tcsnb.training.objective import Objective
 
 FIRST_WORD = 1000  # in BERT's vocabulary, the ids below are special or unused
 
@@ -43,17 +43,19 @@ class Recovery(Objective):
     def mask(self, index: int, random: np.random.Generator) -> Masked:
         raise NotImplementedError
 
-    def batch(self, indices: np.ndarray, random: np.random.Generator) -> RecoveryBatch:
-        examples = [self.mask(index, random) for index in indices]
-        targets = [(target, example.weight) for example in examples for target in example.targets]
-        words = sum(not target.is_value for target, _ in targets)
+    def draw(self, indices: np.ndarray, random: np.random.Generator) -> list[Masked]:
+        return [self.mask(index, random) for index in indices]
+
+    def collate(self, part: Sequence[Masked], whole: Sequence[Masked]) -> RecoveryBatch:
+        targets = [(target, example.weight) for example in part for target in example.targets]
+        words = sum(not target.is_value for example in whole for target in example.targets)
         shape = (len(targets), max(len(target.ids) for target, _ in targets))
         ids, weights = np.zeros(shape, np.int64), np.zeros(shape, np.float32)
         for row, (target, weight) in enumerate(targets):
-            share = weight / (len(examples) if target.is_value else words)
+            share = weight / (len(whole) if target.is_value else words)
             ids[row, : len(target.ids)] = target.ids
             weights[row, : len(target.ids)] = np.multiply(target.weights, share)
-        inputs = pack([example.tokens for example in examples])
+        inputs = pack([example.tokens for example in part])
         return RecoveryBatch(inputs, torch.from_numpy(ids), torch.from_numpy(weights))
 
     def forward(self, batch: RecoveryBatch) -> Tensor:

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from tcsnb.data.events import Event
 from tcsnb.data.splits import label_weights
+from tcsnb.data.spool import Spool
 from tcsnb.data.tuples import TemporalTuple
 from tcsnb.errors import UserError
 from tcsnb.models.batch import Tokens
@@ -39,14 +39,14 @@ class Masking:
 
 class TacoObjective(Recovery):
     def __init__(
-        self, learner: TemporalModel, tuples: pd.DataFrame, masking: Masking, frozen_layers: int = 0
+        self, learner: TemporalModel, tuples: Spool, masking: Masking, frozen_layers: int = 0
     ) -> None:
-        if tuples.empty:
+        if not len(tuples):
             raise UserError("No tuples are left to train on.")
         super().__init__(learner.model, len(tuples), frozen_layers)
         self._vocabulary, self._masking = learner.vocabulary, masking
-        self._rows = [TemporalTuple(*row) for row in tuples.itertuples(index=False)]
-        self._weights = label_weights(tuples) if masking.weighted else {}
+        self._rows = tuples
+        self._weights = label_weights(tuples.labels) if masking.weighted else {}
         self._soft = {
             name: soft_targets(each, masking.targets) for name, each in DIMENSIONS.items()
         }

@@ -3,7 +3,7 @@
 from tcsnb.models.classifier import Classifier
 from tcsnb.tasks.kinds import CHOICE, Examples
 from tcsnb.training.classification import Classification, MultipleChoice
-from tcsnb.training.loop import Objective
+from tcsnb.training.objective import Objective
 
 
 def make_objective(classifier: Classifier, examples: Examples) -> Objective:

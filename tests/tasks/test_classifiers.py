@@ -68,7 +68,7 @@ def test_multiple_choice_equals_stock(tiny_bert, tmp_path, monkeypatch, device, 
     expected.loss.backward()
 
     objective = make_objective(chooser, examples).to(device).eval()
-    parts = objective.batch(np.arange(objective.size), np.random.default_rng(0))
+    parts = objective.parts(np.arange(objective.size), np.random.default_rng(0))
     assert (len(parts) > 1) == (part_tokens == 300)
     loss = sum(objective(to_device(part, stock.device)) for part in parts)
     loss.backward()

@@ -9,7 +9,8 @@ from tcsnb.errors import UserError
 from tcsnb.models.batch import Tokens
 from tcsnb.models.hardware import choose_hardware
 from tcsnb.training.classification import Classification
-from tcsnb.training.loop import Recipe, Stepper, train
+from tcsnb.training.loop import Recipe, train
+from tcsnb.training.step import Stepper
 
 RECIPE = Recipe(epochs=3, batch_size=8, learning_rate=1e-3, seed=1)
 
@@ -83,7 +84,7 @@ def test_steps_equal_a_plain_loop_on_the_stock_model(corrected):
     for epoch in range(3):
         order = np.random.default_rng([RECIPE.seed, 0, epoch]).permutation(60)
         for start in range(0, 60, 8):
-            inputs, labels = stock.batch(order[start : start + 8], None)
+            inputs, labels, _ = stock.batch(order[start : start + 8], None)
             rows, filled, _ = inputs.grid
             loss = stock.model(inputs.ids[rows] * filled, filled.long(), labels=labels).loss
             loss.backward()
@@ -130,10 +131,10 @@ def test_a_loss_that_is_not_finite_stops_the_training():
 def test_a_cuda_step_never_waits_on_the_host(precision):
     objective = make_objective()
     stepper = Stepper(objective, RECIPE, choose_hardware("cuda", precision), 10)
-    stepper(objective.batch(np.arange(8), None))  # the first builds the optimiser's state
+    stepper(objective.parts(np.arange(8), None))  # the first builds the optimiser's state
     torch.cuda.set_sync_debug_mode("error")
     try:
-        loss = stepper(objective.batch(np.arange(8, 16), None))
+        loss = stepper(objective.parts(np.arange(8, 16), None))
     finally:
         torch.cuda.set_sync_debug_mode("default")
     assert loss.isfinite()

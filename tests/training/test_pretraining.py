@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from torch.nn import functional
 
 from tcsnb.data.events import parse_event
-from tcsnb.data.splits import down_sample, hold_out, label_weights, open_tuples
+from tcsnb.data.splits import down_sample, hold_out, label_weights, open_tuples, save_tuples
+from tcsnb.data.spool import Spool, index_tuples, take_tuples
 from tcsnb.mining.pipeline import mine
 from tcsnb.models.answerer import Answerer
 from tcsnb.models.batch import to_device
@@ -33,16 +34,25 @@ def tuples(tmp_path_factory):
 
 
 @pytest.fixture
+def spool(tmp_path):
+    def on_disk(tuples):
+        save_tuples(tuples, path := tmp_path / "chosen.parquet")
+        return Spool(path, index_tuples(path), tmp_path)
+
+    return on_disk
+
+
+@pytest.fixture
 def learner(tiny_bert):
     learner = TemporalModel.load(tiny_bert)
     add_value_tokens(learner, from_words=True)
     return learner
 
 
-def test_the_three_modes_keep_their_shares_and_rules(learner, tuples):
+def test_the_three_modes_keep_their_shares_and_rules(learner, tuples, spool):
     row = tuples[(tuples.dimension == "duration") & (tuples.previous != "")][:1]
     row = row.assign(event=row.event + " word" * 30)
-    objective = TacoObjective(learner, row, Masking(event_rate=0.6, neighbours=True))
+    objective = TacoObjective(learner, spool(row), Masking(event_rate=0.6, neighbours=True))
     vocabulary, random, seen, rates = learner.vocabulary, np.random.default_rng(0), Counter(), []
     for _ in range(1500):
         masked = objective.mask(0, random)
@@ -62,8 +72,11 @@ def test_the_three_modes_keep_their_shares_and_rules(learner, tuples):
     assert np.mean(rates) == pytest.approx(0.6, abs=0.02)
 
 
-def test_the_loss_is_the_releases_on_the_stock_model(learner, tuples, device):
-    objective, indices = TacoObjective(learner, tuples, Masking()).eval(), np.arange(0, 300, 10)
+def test_the_loss_is_the_releases_on_the_stock_model(learner, tuples, spool, device):
+    objective, indices = (
+        TacoObjective(learner, spool(tuples), Masking()).eval(),
+        np.arange(0, 300, 10),
+    )
     batch = objective.batch(indices, np.random.default_rng(1))
     logits = learner.model(**padded_inputs(learner.model.config, batch.inputs)).logits
     random, weights, value_loss, word_losses = (
@@ -89,8 +102,10 @@ def test_the_loss_is_the_releases_on_the_stock_model(learner, tuples, device):
     assert found.item() == pytest.approx(expected.item(), abs=1e-4)
 
 
-def test_a_new_adapter_leaves_the_loss_as_it_was_and_its_tokens_learn(learner, tuples, tiny_bert):
-    objective = TacoObjective(learner, tuples, Masking(), frozen_layers=1).eval()
+def test_a_new_adapter_leaves_the_loss_as_it_was_and_its_tokens_learn(
+    learner, tuples, spool, tiny_bert
+):
+    objective = TacoObjective(learner, spool(tuples), Masking(), frozen_layers=1).eval()
     batch = objective.batch(np.arange(30), np.random.default_rng(1))
     before = objective(batch).item()
     choose_weights(learner, tiny_bert, adapter_rank=4, frozen_layers=1, seed=0)
@@ -101,9 +116,9 @@ def test_a_new_adapter_leaves_the_loss_as_it_was_and_its_tokens_learn(learner, t
     assert tokens.grad.abs().sum() > 0
 
 
-def test_the_naive_baseline_hides_the_time_word_itself(learner, tuples):
+def test_the_naive_baseline_hides_the_time_word_itself(learner, tuples, spool):
     row = tuples[tuples.argument == "for ten minutes"][:1]
-    masked = NaiveObjective(learner, row, Masking(1, 0)).mask(0, np.random.default_rng(0))
+    masked = NaiveObjective(learner, spool(row), Masking(1, 0)).mask(0, np.random.default_rng(0))
     spell = learner.vocabulary.tokenizer.convert_ids_to_tokens
     assert "for ten [MASK]" in " ".join(spell(masked.tokens.ids))
     (target,) = masked.targets
@@ -112,11 +127,11 @@ def test_the_naive_baseline_hides_the_time_word_itself(learner, tuples):
 
 @pytest.mark.parametrize("rank", [None, 4])
 def test_what_is_trained_and_saved_loads_here_and_in_stock_libraries(
-    learner, tuples, tiny_bert, tmp_path, rank, device
+    learner, tuples, spool, tiny_bert, tmp_path, rank, device
 ):
     hardware, folder = choose_hardware(device, "fp32"), tmp_path / "model"
     frozen = learner.model.bert.encoder.layer[0].output.dense.weight.clone()
-    objective = TacoObjective(learner, tuples, Masking(), frozen_layers=1)
+    objective = TacoObjective(learner, spool(tuples), Masking(), frozen_layers=1)
     save = choose_weights(learner, tiny_bert, rank, frozen_layers=1, seed=0)
     log = train(objective, Recipe(2, 32, 2e-3), hardware)
     save(folder)
@@ -169,3 +184,11 @@ def test_down_sampling_and_weights(tuples):
     assert kept.dimension.value_counts()[["duration", "hierarchy"]].tolist() == [20, 5]
     weights = label_weights(made_up({"seconds": 10, "years": 90}, 5))
     assert weights == {("duration", "seconds"): 5, ("duration", "years"): pytest.approx(5 / 9)}
+
+
+def test_choosing_by_the_index_gives_the_tuples_themselves(tuples, tmp_path, monkeypatch):
+    monkeypatch.setattr("tcsnb.data.spool._BATCH", 37)
+    save_tuples(tuples, path := tmp_path / "tuples.parquet")
+    chosen, expected = (down_sample(each, 3, per_label=2) for each in (index_tuples(path), tuples))
+    assert [*Spool(path, chosen, tmp_path)] == [*expected.itertuples(index=False)]
+    assert take_tuples(path, chosen).equals(expected.sort_index().reset_index(drop=True))

@@ -11,7 +11,7 @@ from tcsnb.errors import UserError
 from tcsnb.models.batch import Tokens
 from tcsnb.models.loading import longest_input
 from tcsnb.models.masked_lm import MaskedLM
-from tcsnb.training.tapt.loss import FOLLOWS, STRANGER, Masked, PretrainingLoss, TaptBatch, collate
+from tcsnb.training.tapt.loss import FOLLOWS, STRANGER, Masked, PretrainingLoss
 from tcsnb.training.tapt.masking import draw
 from tcsnb.training.tapt.pairs import Pair, Strangers
 
@@ -77,8 +77,8 @@ class TaptObjective(PretrainingLoss):
         shown = Tokens([token for token, _ in tokens], segments, [0, *read])
         return Masked(shown, [tokens[position][1] for position in read], relation)
 
-    def batch(self, indices: np.ndarray, random: np.random.Generator) -> TaptBatch:
-        return collate([self.mask(index, random) for index in indices])
+    def draw(self, indices: np.ndarray, random: np.random.Generator) -> list[Masked]:
+        return [self.mask(index, random) for index in indices]
 
     def _hide(
         self, part: _Part, chances: np.ndarray, random: np.random.Generator

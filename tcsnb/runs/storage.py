@@ -1,0 +1,106 @@
+"""What an output folder holds, and which of its weights can go."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from tcsnb.errors import UserError
+from tcsnb.runs.plan import KEEP_MODEL
+from tcsnb.runs.schedule import PlanRecord, plan_records
+from tcsnb.store import run as files
+from tcsnb.store.atomic import remove, write_json
+from tcsnb.store.manifest import read_manifest
+from tcsnb.store.models import adapter_base
+
+_WEIGHTS = (files.MODEL, files.EPOCHS, files.CHECKPOINT, files.SCRATCH)
+
+
+@dataclass(frozen=True)
+class StoredRun:
+    folder: Path
+    name: str  # PLAN/STEP
+    state: str  # finished, running, failed or unfinished
+    size: int  # bytes
+    weights: int  # those of them in models and checkpoints
+    needed: bool  # whether a plan needs the weights
+
+
+def stored_runs(out: Path) -> list[StoredRun]:
+    if not (out / "runs").is_dir():
+        raise UserError(f"{out} holds no runs. Name the folder with --out.")
+    folders = sorted(path for path in (out / "runs").resolve().iterdir() if path.is_dir())
+    records = plan_records(out)
+    states = {folder.name: _state(folder) for folder in folders}
+    needed = _needed(folders, records, states)
+    names = {id: f"{plan.plan}/{name}" for plan in records for name, id in plan.runs.items()}
+    found = [
+        StoredRun(
+            folder,
+            names.get(folder.name) or _own_name(folder),
+            states[folder.name],
+            _size(folder),
+            sum(_size(folder / name) for name in _WEIGHTS),
+            folder.name in needed,
+        )
+        for folder in folders
+    ]
+    return sorted(found, key=lambda run: run.name)
+
+
+def remove_weights(run: StoredRun) -> bool:
+    """False if the run has started since it was listed. A finished run stays finished."""
+    try:
+        with FileLock(run.folder / files.LOCK, timeout=0):
+            if (manifest := read_manifest(run.folder)) and KEEP_MODEL in manifest["parameters"]:
+                manifest["parameters"][KEEP_MODEL] = False  # a plan that wants them trains again
+                write_json(run.folder / files.MANIFEST, manifest)
+            for path in (run.folder / name for name in _WEIGHTS):
+                if path.exists():  # renamed first, so that half a model never looks whole
+                    remove(path.replace(path.with_name(f".{path.name}.removed")))
+    except Timeout:
+        return False
+    return True
+
+
+def _needed(folders: list[Path], records: list[PlanRecord], states: dict[str, str]) -> set[str]:
+    needed = {id for id, state in states.items() if state == "running"}
+    for record in records:
+        needed.update(record.kept)
+        for id, sources in record.starts_from.items():
+            if states.get(id) != "finished":  # its own checkpoint, and the weights it starts from
+                needed.update([id, *sources])
+    for folder in [folder for folder in folders if folder.name in needed]:
+        needed.update(_bases(folder))
+    return needed
+
+
+def _bases(folder: Path) -> Iterator[str]:
+    """The runs without which this one's adapter cannot be loaded."""
+    model = folder / files.MODEL
+    while base := adapter_base(model):
+        yield from Path(base).parts[-3:]  # the run, its model or one of its epochs
+        model = Path(base, files.MODEL) if Path(base, files.MODEL).is_dir() else Path(base)
+
+
+def _state(folder: Path) -> str:
+    if (folder / files.MANIFEST).exists():
+        return "finished"
+    try:
+        with FileLock(folder / files.LOCK, timeout=0):
+            return "failed" if (folder / files.FAILURE).exists() else "unfinished"
+    except Timeout:
+        return "running"
+
+
+def _own_name(folder: Path) -> str:
+    manifest = read_manifest(folder)
+    return f"{manifest['plan']}/{manifest['step']} (earlier)" if manifest else "(earlier)"
+
+
+def _size(path: Path) -> int:
+    try:
+        return sum(map(_size, path.iterdir())) if path.is_dir() else path.stat().st_size
+    except FileNotFoundError:  # a run under way renames its files
+        return 0
