@@ -5,16 +5,22 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test test-slow lint lab bench pictures env
+.PHONY: demo test test-slow test-slurm test-install lint lab html bench pictures env
 
 demo: $(READY)
 	@$(BIN)/tcsnb run demo
 
 test: $(READY)
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
 test-slow: $(READY)
 	$(BIN)/python -m pytest -m slow
+
+test-slurm: $(READY)
+	$(BIN)/python -m pytest -m slurm
+
+test-install: $(READY)
+	PYTHON="$(PYTHON)" $(BIN)/python -m pytest -m install $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -23,6 +29,10 @@ lint: $(READY)
 
 lab: $(READY)
 	$(BIN)/tcsnb lab
+
+# Each notebook on its defaults, as a page to read without installing anything.
+html: $(READY)
+	$(BIN)/python -m docs.export_html build/html
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks.training $(ARGS)

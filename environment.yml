@@ -42,6 +42,7 @@ dependencies:
   - mypy>=1.13
   - psutil>=6
   - pytest>=8
+  - pytest-xdist>=3.6
   - ruff>=0.8
   - pip:
       - captum>=0.8

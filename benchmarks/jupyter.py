@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -28,7 +29,9 @@ def find_chromium() -> str | None:
 
 
 @contextmanager
-def lab_server(folder: Path, theme: str = "Light") -> Iterator[dict]:
+def lab_server(
+    folder: Path, theme: str = "Light", python: Path | str = sys.executable
+) -> Iterator[dict]:
     """What the server says of itself: `url`, `token`, `hostname`. It has settings of its own."""
     home = folder / ".jupyter"
     settings = {
@@ -51,7 +54,7 @@ def lab_server(folder: Path, theme: str = "Light") -> Iterator[dict]:
     }
     environment = os.environ | {name: str(path) for name, path in places.items()}
     with (home / "log.txt").open("w") as log:
-        command = [sys.executable, "-m", "tcsnb", "lab", str(folder)]
+        command = [python, "-P", "-m", "tcsnb", "lab", str(folder)]
         server = psutil.Popen(command, env=environment, stdin=subprocess.DEVNULL, stderr=log)
     try:
         yield _wait_for(server, home)
@@ -81,10 +84,15 @@ def run_cell(page: Page, server: dict, source: str) -> Locator:
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     nbformat.write(notebook, Path(server["root_dir"], "driven.ipynb"))
     page.goto(f"{server['url']}lab/tree/driven.ipynb?token={server['token']}")
-    page.locator('.jp-Notebook-ExecutionIndicator[data-status="idle"]').wait_for()
-    page.locator(".jp-CodeCell .cm-content").click()
-    page.keyboard.press("Control+Enter")
-    page.locator(".jp-InputPrompt", has_text="[1]").wait_for()
+    page.get_by_text("| Idle").wait_for()
+    prompt = page.locator(".jp-InputPrompt")
+    for _ in range(20):  # while the kernel connects, the key does nothing
+        page.locator(".jp-CodeCell .cm-content").click()
+        page.keyboard.press("Control+Enter")
+        page.wait_for_timeout(1000)
+        if re.search(r"[*\d]", prompt.inner_text()):
+            break
+    expect(prompt).to_contain_text(re.compile(r"\d"))
     output = page.locator(".jp-OutputArea-output").last
     if "Traceback" in output.inner_text():
         raise RuntimeError(output.inner_text())

@@ -1,6 +1,6 @@
 format_version: 1
 title: The tcsnb demo
-description: Each stage on the model-written sample with a tiny BERT. It shows the workings; its scores mean little.
+description: The main stages on the model-written sample with a tiny BERT. It shows the workings; its scores mean little.
 
 steps:
   extract:

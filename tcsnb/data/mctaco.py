@@ -19,6 +19,7 @@ _HEADINGS = {name: name for name in COLUMNS} | {
     **dict.fromkeys(("type", "class"), "category"),
 }
 _PREDICTION_HEADINGS = ("prediction", "predictions", "predicted", "label", "answer")
+_NO_HEADER = " (with no header, it is read as a row, in MC-TACO's order of columns)"
 _LABELS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 _CATEGORIES = ("Event Duration", "Event Ordering", "Frequency", "Stationarity", "Typical Time")
 _CATEGORY_SPELLING = {name.lower(): name for name in _CATEGORIES}
@@ -38,13 +39,14 @@ def read_candidates(source: str | Path, *, labelled: bool = True) -> list[Candid
     path = locate(source)
     needed = COLUMNS[: 4 if labelled else 3]
     rows = read_rows(path, len(needed))
+    first_line = rows[0].line if rows else 0
     places, rows = _column_places(path, rows, needed)
     if not rows:
         raise UserError(f"{path}: has no rows. Expected the columns {', '.join(needed)}.")
     usual_width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
     candidates = []
     for line, cells in rows:
-        where = f"{path}, line {line}"
+        where = f"{path}, line {line}{_NO_HEADER * (line == first_line)}"
         found = {name: cells[at] if at < len(cells) else "" for name, at in places.items()}
         if missing := [name for name in needed if not found[name]]:
             raise UserError(

@@ -34,9 +34,9 @@ def read_rows(path: Path, columns: int) -> list[Row]:
 
 
 def _guess_separator(lines: list[str], columns: int) -> str:
-    """A tab if there is one; else what cuts the most lines into equally many cells."""
+    """A tab if most lines have one; else what cuts the most lines into equally many cells."""
     sample = [line for line in lines[:200] if line.strip()]
-    if any("\t" in line.strip() for line in sample):
+    if 2 * sum("\t" in line.strip() for line in sample) > len(sample):
         return "\t"
 
     def agreement(separator: str) -> list[int]:

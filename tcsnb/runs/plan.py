@@ -1,5 +1,6 @@
 """A plan with everything applied: the plans that it extends, its profile, and overrides."""
 
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
@@ -121,7 +122,7 @@ def _read_chain(source: str | Path, project: Project) -> list[PlanFile]:
 
 def _find_plan(name: str | Path, base: Path, project: Project) -> Path:
     bundled = {path.stem: path for path in project.plans.glob("*.yaml")}
-    if (path := base / Path(name).expanduser()).is_file():
+    if _is_file(path := base / Path(name).expanduser()):
         return path
     if str(name) in bundled:
         return bundled[str(name)]
@@ -132,10 +133,14 @@ def _find_notebook(name: str | None, base: Path, project: Project) -> Path:
     if name is None:
         raise UserError("a new step needs a `notebook`.")
     for folder in (base, project.notebooks):
-        if (path := folder / f"{name.removesuffix('.ipynb')}.ipynb").is_file():
+        if _is_file(path := folder / f"{name.removesuffix('.ipynb')}.ipynb"):
             return path.resolve()
     bundled = [path.stem for path in project.notebooks.glob("*.ipynb")]
     raise UserError(f"no notebook {name!r} beside the plan or in tcsnb.{suggest(name, bundled)}")
+
+
+def _is_file(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 (unlike Path's, it takes a name that is too long)
 
 
 def _new_step(name: str, notebook: Notebook) -> Step:

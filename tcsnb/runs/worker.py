@@ -132,6 +132,8 @@ def _run_notebook(job: dict[str, Any], folder: Path, log: TextIO, watcher: _Watc
         )
         return f"the kernel died. It may have been killed for want of memory.{advice}"
     except papermill.PapermillExecutionError as error:
+        # After an error in displaying, the later cells have run too.
+        watcher.number, watcher.source = error.exec_count, error.source
         return error.evalue if error.ename == "UserError" else f"{error.ename}: {error.evalue}"
     if watcher.error and watcher.error["ename"] == "SystemExit":  # a success, to papermill
         return "the notebook called exit before its end."

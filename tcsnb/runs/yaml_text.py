@@ -1,5 +1,6 @@
 """YAML read as text with line numbers. The parameter's type decides what `no` or `1e-5` means."""
 
+from contextlib import suppress
 from typing import Any
 
 import yaml
@@ -7,6 +8,7 @@ import yaml
 from tcsnb.errors import UserError
 
 MAX_VALUES = 100_000  # after aliases are expanded
+_MAX_DEPTH = 50
 Lines = dict[tuple[str | int, ...], int]  # the line of each key or item, by its path
 
 
@@ -15,6 +17,7 @@ class Unquoted(str):
 
 
 def parse_yaml(text: str, source: str) -> tuple[Any, Lines]:
+    _check_size(text, source)
     lines: Lines = {(): 1}
     values = 0
 
@@ -60,3 +63,17 @@ def parse_yaml(text: str, source: str) -> tuple[Any, Lines]:
         raise UserError(f"{source}: not valid YAML: {str(error).splitlines()[0]}.") from None
     except RecursionError:
         raise UserError(f"{source}: nested too deeply, or an alias holds itself.") from None
+
+
+def _check_size(text: str, source: str) -> None:
+    """A quick pass, as the parser with the better messages takes seconds over such a file."""
+    depth = values = 0
+    with suppress(yaml.YAMLError, UnicodeError):
+        for event in yaml.parse(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
+            depth += isinstance(event, yaml.CollectionStartEvent)
+            depth -= isinstance(event, yaml.CollectionEndEvent)
+            values += isinstance(event, yaml.NodeEvent)
+            if depth > _MAX_DEPTH:
+                raise UserError(f"{source}, line {event.start_mark.line + 1}: nested too deeply.")
+            if values > MAX_VALUES:
+                raise UserError(f"{source}: more than {MAX_VALUES:,} values.")

@@ -61,7 +61,7 @@ def draw_from_file(path: Path) -> StyledFigure:
 
 
 def _parse(record: dict[str, str], kind: str) -> tuple:
-    if record["format_version"] != str(FORMAT_VERSION):
+    if record["format_version"].removesuffix(".0") != str(FORMAT_VERSION):
         raise UserError(f"format_version {record['format_version']!r} is unknown to this tcsnb.")
     if kind not in _DRAWINGS:
         raise UserError(f"no figure {kind!r}.{suggest(kind, _DRAWINGS)}")

@@ -80,7 +80,14 @@ def test_huge_plans_are_refused_quickly(write_plan, run):
         f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40)
     )
     sweep = ONE + f"    sweep: {{seed: {[*range(200)]}, amount: {[*range(200)]}}}"
-    for text, message in ((aliases, "aliases"), (sweep, "40,000 runs"), ("#" * 2**19, "limit")):
+    for text, message in [
+        (aliases, "aliases"),
+        (sweep, "40,000 runs"),
+        ("#" * 2**19, "limit"),
+        ("[" + "1," * 120_000 + "]", "100,000 values"),
+        ("[" * 200_000, "nested too deeply"),
+        (f"steps: {{a: {{notebook: {'a' * 5000}}}}}", "no notebook"),
+    ]:
         started = time.process_time()
         with pytest.raises(UserError, match=message):
             run(write_plan(text))

@@ -36,6 +36,7 @@ def test_the_browser_filters_compares_and_explains(tiny_bert, tmp_path):
     Answerer.start(tiny_bert, 128, seed=0).save(run.model)
     browser = RunBrowser.of_run(run.folder)
     assert browser.question.options == ("When?",)
+    assert "<img" in browser._repr_mimebundle_()["text/html"]
     shown = csv.DictReader(browser.figure.numbers.splitlines())
     assert [(row["gold"], row["probability"]) for row in shown] == [("yes", "0.8"), ("no", "0.7")]
 

@@ -57,7 +57,7 @@ class RunBrowser(View):
         self.question.observe(self.refresh, "index")
         self.category.observe(self._list_questions, "value")
         self.outcome.observe(self._list_questions, "value")
-        self.other.observe(self._compare, "value")
+        self.other.observe(self._read_other, "value")
         self._list_questions()
 
     @classmethod
@@ -112,7 +112,7 @@ class RunBrowser(View):
         self.question.observe(self.refresh, "index")
         self.refresh()
 
-    def _compare(self, change: Any) -> None:
+    def _read_other(self, change: Any) -> None:
         with self.reporting():
             name = change.new.strip()
             others = [read_member(Path(name).expanduser(), self._rows)] if name else []

@@ -1,0 +1,80 @@
+"""The manual's commands, plans and programs work as they stand."""
+
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+import yaml
+from typer.testing import CliRunner
+
+import tcsnb
+from tcsnb.cli import app
+from tcsnb.data.catalog import SAMPLE_NAMES
+from tcsnb.data.corpus import SAMPLE_FILE
+from tcsnb.models.answerer import Answerer
+
+ROOT = Path(__file__).parents[1]
+
+
+def blocks(page, language=""):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    fenced = re.findall(r"^```(\w*)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    return [block for kind, block in fenced if kind == language]
+
+
+def commands(program):
+    lines = (line for block in blocks("README.md") for line in block.splitlines())
+    return [shlex.split(line, comments=True) for line in lines if line.startswith(f"{program} ")]
+
+
+@pytest.mark.parametrize("command", commands("tcsnb"), ids=" ".join)
+def test_a_command_of_the_readme(command, tmp_path, monkeypatch, tiny_bert):
+    """Plans as dry runs. The demo and JupyterLab have tests of their own."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("tcsnb.workspace.open_lab", lambda folder: print(*folder.iterdir()))
+    Path("FOLDER").mkdir()
+    Path("FOLDER/text.marked").write_bytes(SAMPLE_FILE.read_bytes())
+    Path("questions.csv").write_bytes(SAMPLE_NAMES["sample/test"].read_bytes())
+    if "RUN_FOLDER" in command:
+        Answerer.start(tiny_bert, 128, seed=0).save(Path("RUN_FOLDER"))
+    result = CliRunner().invoke(app, [*command[1:], *["--dry-run"] * (command[1] == "run")])
+    assert result.exit_code == 0, result.exception
+    expected = {"run": "runs to do", "predict": "duration", "answer": "yes|no", "lab": "notebooks"}
+    assert re.search(expected[command[1]], result.stdout)
+
+
+def test_the_readmes_make_targets_exist():
+    targets = re.findall(r"(?:^|`)make ([a-z-]+)", (ROOT / "README.md").read_text("utf-8"), re.M)
+    planned = subprocess.check_output(["make", "--dry-run", *targets], cwd=ROOT, text=True)
+    assert "tcsnb run demo" in planned and "pytest" in planned
+
+
+@pytest.mark.parametrize("page", ["clusters", "finetuning", "plans", "tables", "tapt"])
+def test_the_plans_of_a_page_pass_their_checks(page, tmp_path):
+    plans = [text for text in blocks(f"docs/{page}.md", "yaml") if "RUN_FOLDER" not in text]
+    plans = [text for text in plans if {"steps", "extend"} & {*yaml.safe_load(text)}]
+    assert plans
+    for text in plans:
+        (tmp_path / "plan.yaml").write_text(text.replace("FOLDER", "sample"), encoding="utf-8")
+        assert tcsnb.run(tmp_path / "plan.yaml", out=tmp_path, dry_run=True).runs
+
+
+def test_the_solutions_of_the_class_say_what_the_model_says(capsys):
+    names = {}
+    for program in blocks("docs/class.md", "python"):
+        exec(program, names)
+    objects, *_, slept, not_slept = capsys.readouterr().out.splitlines()
+    units = [*names["shower"]["duration"]]
+    short, long = map(units.index, objects.split())
+    assert long - short >= 2
+    assert units.index(not_slept.split()[-1]) > units.index(slept.split()[-1])
+
+
+def test_every_error_in_the_manual_is_one_that_the_code_gives():
+    source = " ".join(path.read_text(encoding="utf-8") for path in ROOT.glob("tcsnb/**/*.py"))
+    source = re.sub(r'"\s+f?"', "", source)
+    page = (ROOT / "docs/errors.md").read_text(encoding="utf-8")
+    parts = [p.strip() for m in re.findall(r"^\| `(.+?)` \|", page, re.M) for p in m.split("…")]
+    assert len(parts) > 20 and [part for part in parts if part not in source] == []
