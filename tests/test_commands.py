@@ -132,7 +132,7 @@ def test_the_light_commands_do_not_import_torch(tmp_path):
     (tmp_path / "yes.txt").write_text("yes\n" * len(read_candidates("sample/test")))
     program = (
         "import sys, tcsnb, tcsnb.cli; tcsnb.score('sample/test', 'yes.txt');"
-        "tcsnb.run('tacolm_table1', dry_run=True); print('torch' in sys.modules)"
+        "tcsnb.run('tacolm_table1', dry_run=True); print(any(map(sys.modules.get, ['torch', 'submitit'])))"
     )
     assert (
         subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path).strip() == b"False"

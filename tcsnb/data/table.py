@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tcsnb.errors import UserError
 from tcsnb.store.text import read_text
 
-MAX_FILE_BYTES = 256 * 2**20
+MAX_FILE_BYTES = 128 * 2**20
 MAX_LINE_LENGTH = 100_000
 _SEPARATORS = "\t;,|"
 _QUOTED_TABS = re.compile(r'(?:(?:"(?:[^"\t]++|"")*+"|[^"\t\n]*+)(?:[\t\n]|\Z))*+')

@@ -23,7 +23,9 @@ from tcsnb.tasks.sets import read_file
 
 def corpus(path):
     passages = open_corpus([str(path)])
-    return [make_tuples(p) if isinstance(p, Sentence) else possible_labels(p.text) for p in passages]
+    return [
+        make_tuples(p) if isinstance(p, Sentence) else possible_labels(p.text) for p in passages
+    ]
 
 
 def plan(path):
@@ -38,8 +40,14 @@ TUPLE = ["d", "I ran daily", "", "", "I ran", "ran", 2, "daily", "", "frequency"
 READERS = {
     "questions.csv": (read_file, 'sentence,question,answer,label\n"A, b",Why?,so,yes\nC,D?,e,no\n'),
     "questions.tsv": (read_file, 'A "b"\tWhy?\tso\tyes\tFrequency\nC\tD?\te\tno\tFrequency\n'),
-    "choices.csv": (read_file, "sent1;sent2;ending0;ending1;ending2;ending3;label\na;b;c;d;e;f;2\n"),
-    "member.txt": (lambda path: read_member(path, read_candidates("sample/test")[:2]), "0.2\n0.9\n"),
+    "choices.csv": (
+        read_file,
+        "sent1;sent2;ending0;ending1;ending2;ending3;label\na;b;c;d;e;f;2\n",
+    ),
+    "member.txt": (
+        lambda path: read_member(path, read_candidates("sample/test")[:2]),
+        "0.2\n0.9\n",
+    ),
     "events.csv": (read_labelled_events, "sentence,dimension,value\nI *ran*.,duration,hours\n"),
     "sentences.txt": (read_sentences, "I *ran*.\nWe *sat*.\n"),
     "words.txt": (read_time_words, "# mine\nhour\nsoon\n"),
@@ -58,7 +66,13 @@ READERS = {
         "  b: {<<: *a, parameters: {model: {run: a}, learning_rate: 2e-5}}\n",
     ),
 }
-PIECES = [*"\t\n\r,;|\"'*[]{}<>&#:~/\\-.0 \0é²٣\u2028\ufeff", "null", "1e999", "9" * 5000, "\\ud800"]
+PIECES = [
+    *"\t\n\r,;|\"'*[]{}<>&#:~/\\-.0 \0é²٣\u2028\ufeff",
+    "null",
+    "1e999",
+    "9" * 5000,
+    "\\ud800",
+]
 PIECES = [piece.encode() for piece in [*PIECES, "[" * 2000, "true", "sep=", ""]] + [b"\xff"]
 
 

@@ -1,3 +1,4 @@
+import os
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ import transformers
 from tcsnb.errors import UserError
 from tcsnb.models.batch import Tokens
 from tcsnb.models.hardware import choose_hardware
+from tcsnb.models.loading import load_model
 from tcsnb.training.classification import Classification
 from tcsnb.training.loop import Recipe, train
 from tcsnb.training.step import Stepper
@@ -119,6 +121,20 @@ def test_a_cut_off_checkpoint_starts_again(tmp_path, caplog):
     path.write_bytes(path.read_bytes()[:5000])
     assert train(make_objective(), RECIPE, hardware, checkpoint=path).losses == first.losses
     assert "damaged" in caplog.text
+
+
+def test_no_code_is_run_from_a_checkpoint_or_a_model(tmp_path):
+    class Trap:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "sprung"),)
+
+    torch.save({"settings": Trap()}, path := tmp_path / "pytorch_model.bin")
+    assert train(make_objective(), RECIPE, choose_hardware("cpu"), checkpoint=path).losses
+    for config in ("bert_config.json", "config.json"):  # the authors' layout, and the usual one
+        make_objective().model.config.to_json_file(tmp_path / config)
+        with pytest.raises(UserError, match="could not be loaded"):
+            load_model(transformers.AutoModelForMaskedLM, tmp_path)
+    assert not (tmp_path / "sprung").exists()
 
 
 def test_a_loss_that_is_not_finite_stops_the_training():
