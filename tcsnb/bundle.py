@@ -60,6 +60,8 @@ def _check_questions(value: str, base: Path, labelled: bool = True) -> Input:
 
 
 def _check_task_data(value: str, base: Path) -> Input:
+    if not value:
+        raise UserError("name your file, as in --set finetune.train_data=FILE.")
     if value in PUBLIC_NAMES or value in SAMPLE_NAMES:
         return _check_questions(value, base)
     if value not in NAMED_SETS:

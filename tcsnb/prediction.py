@@ -12,6 +12,7 @@ from tcsnb.errors import UserError, located
 from tcsnb.temporal.distributions import Distribution, Rule
 
 _BARS = " ▁▂▃▄▅▆▇█"
+_SHORT = {"seconds": "1 s", "centuries": "100 y", "dawn": "dawn", "midnight": "24:00"}
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,15 @@ def terminal_view(prediction: Prediction, rule: Rule) -> Table:
     for name, distribution in prediction.distributions.items():
         heights = distribution.probabilities / distribution.probabilities.max() * (len(_BARS) - 1)
         bars = Text("".join(_BARS[max(1, round(height))] for height in heights), "cyan")
-        first, last = (Text(distribution.labels[end][:3], "dim") for end in (0, -1))
+        first, last = (Text(label, "dim") for label in _ends(distribution))
         table.add_row(name.replace("_", " "), first, bars, last, distribution.reading(rule))
     return table
+
+
+def _ends(distribution: Distribution) -> list[str]:
+    """The first and last labels, short enough for a line of 80 characters."""
+    labels = distribution.labels[0], distribution.labels[-1]
+    return [_SHORT.get(label, label[:3]) for label in labels]
 
 
 def _main_verb(text: str) -> tuple[int, int] | None:

@@ -102,6 +102,11 @@ def test_the_shipped_model_tells_a_vacation_from_a_walk(device):
     assert walk.best("duration") in ("minutes", "hours")
 
 
+def test_a_missing_full_stop_changes_nothing():
+    bare, closed = tcsnb.predict("I *went* on vacation ", "I *went* on vacation.")
+    assert bare["duration"] == closed["duration"]
+
+
 def test_extract(cli, tmp_path):
     done = cli("extract", "sample", "--output", tmp_path / "tuples.jsonl", "--quota", 1)
     rows = [*map(json.loads, (tmp_path / "tuples.jsonl").read_text(encoding="utf-8").splitlines())]
@@ -115,6 +120,7 @@ def test_extract(cli, tmp_path):
         (["run", "dmeo"], "Did you mean 'demo'"),
         (["run", "demo", "--set", "finetune.epochs"], "STEP.PARAM=VALUE"),
         (["run", "my_corpus"], "name your text"),
+        (["run", "my_questions"], "name your file"),
         (["score", "sample/test", "nowhere.txt"], "nowhere.txt"),
         (["data", "mctacoo"], "Did you mean 'mctaco'"),
         (["predict", ""], "empty"),
@@ -132,7 +138,8 @@ def test_the_light_commands_do_not_import_torch(tmp_path):
     (tmp_path / "yes.txt").write_text("yes\n" * len(read_candidates("sample/test")))
     program = (
         "import sys, tcsnb, tcsnb.cli; tcsnb.score('sample/test', 'yes.txt');"
-        "tcsnb.run('tacolm_table1', dry_run=True); print(any(map(sys.modules.get, ['torch', 'submitit'])))"
+        "tcsnb.run('tacolm_table1', dry_run=True);"
+        "print(any(map(sys.modules.get, ['torch', 'submitit'])))"
     )
     assert (
         subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path).strip() == b"False"
@@ -141,7 +148,10 @@ def test_the_light_commands_do_not_import_torch(tmp_path):
 
 @pytest.mark.parametrize("plan", sorted(path.stem for path in PROJECT.plans.glob("*.yaml")))
 def test_every_bundled_plan_passes_its_checks(plan, tmp_path):
-    overrides = {"extract.corpus": "sample"} if plan == "my_corpus" else {}
+    overrides = {
+        "my_corpus": {"extract.corpus": "sample"},
+        "my_questions": {"finetune.train_data": "sample/dev"},
+    }.get(plan)
     result = tcsnb.run(plan, set=overrides, out=tmp_path, dry_run=True)
     assert {outcome.message for outcome in result.runs} == {"never run"}
 

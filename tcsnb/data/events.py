@@ -25,6 +25,12 @@ class Event(NamedTuple):
         return self.text[self.start : self.end]
 
     @property
+    def closed(self) -> "Event":
+        """With a full stop, if it ends in a word. To a model, a sentence without one is cut off."""
+        text = self.text.rstrip()
+        return self._replace(text=f"{text}.") if text[-1:].isalnum() else self
+
+    @property
     def marked(self) -> str:
         """As a user would write it."""
         parts = self.text[: self.start], self.word, self.text[self.end :]

@@ -19,7 +19,7 @@ _HEADINGS = {name: name for name in COLUMNS} | {
     **dict.fromkeys(("type", "class"), "category"),
 }
 _PREDICTION_HEADINGS = ("prediction", "predictions", "predicted", "label", "answer")
-_NO_HEADER = " (with no header, it is read as a row, in MC-TACO's order of columns)"
+_NO_HEADER = " A file with a title, or with its columns in another order, needs a header."
 _LABELS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 _CATEGORIES = ("Event Duration", "Event Ordering", "Frequency", "Stationarity", "Typical Time")
 _CATEGORY_SPELLING = {name.lower(): name for name in _CATEGORIES}
@@ -46,11 +46,13 @@ def read_candidates(source: str | Path, *, labelled: bool = True) -> list[Candid
     usual_width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
     candidates = []
     for line, cells in rows:
-        where = f"{path}, line {line}{_NO_HEADER * (line == first_line)}"
+        where = f"{path}, line {line}"
+        hint = _NO_HEADER if line == first_line else ""
         found = {name: cells[at] if at < len(cells) else "" for name, at in places.items()}
         if missing := [name for name in needed if not found[name]]:
             raise UserError(
                 f"{where}: no {missing[0]}; found {len(cells)} of the columns {', '.join(needed)}."
+                + hint
             )
         # In a short row, the label may have slid into the answer's place.
         slid = len(cells) < usual_width and found["answer"].lower() in ("yes", "no")
@@ -63,7 +65,7 @@ def read_candidates(source: str | Path, *, labelled: bool = True) -> list[Candid
                 found["sentence"],
                 found["question"],
                 found["answer"],
-                _parse_label(found["label"], where) if labelled else None,
+                _parse_label(found["label"], where, hint) if labelled else None,
                 _CATEGORY_SPELLING.get(category.lower(), category),
             )
         )
@@ -136,7 +138,7 @@ def _column_places(
     return {name: at for at, name in enumerate(COLUMNS)}, rows
 
 
-def _parse_label(cell: str, where: str) -> bool:
+def _parse_label(cell: str, where: str, hint: str = "") -> bool:
     if cell.lower() not in _LABELS:
-        raise UserError(f"{where}: expected yes or no, found {cell[:60]!r}.")
+        raise UserError(f"{where}: expected yes or no, found {cell[:60]!r}.{hint}")
     return _LABELS[cell.lower()]

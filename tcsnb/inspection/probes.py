@@ -54,6 +54,7 @@ class Probe:
 
 def probe_event(system: TemporalModel, event: Event, dimension: str, hardware: Hardware) -> Probe:
     """The score is the log-probability of the dimension's likeliest label."""
+    event = event.closed
     model, vocabulary, tokens = system.model, system.vocabulary, system.query(event, dimension)
     best = system.predict([event], hardware, [dimension])[0][dimension].best()
     labels, head = system.label_tokens[dimension], model.cls.predictions

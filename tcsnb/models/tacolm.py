@@ -64,7 +64,7 @@ class TemporalModel:
         progress: Progress = no_progress,
     ) -> list[dict[str, Distribution]]:
         """Each event's distribution in each dimension."""
-        asked = [(self.query(event, name), name) for event in events for name in dimensions]
+        asked = [(self.query(event.closed, name), name) for event in events for name in dimensions]
         answers = iter(self._answer(asked, hardware, progress))
         return [{name: next(answers) for name in dimensions} for _ in events]
 

@@ -69,6 +69,8 @@ def run_plan(
     )
 
     if dry_run:
+        for run in reasons if on_slurm else ():
+            reasons[run] += f" ({plan.resources(run.step, site)})"
         states = {run: Outcome(run.name, "pending", run.folder, reasons[run]) for run in reasons}
         report = None
     else:
@@ -110,6 +112,9 @@ def report_plan(
     runs = plan_runs(plan, project, out)
     if export is not None:
         if not any((run.folder / MANIFEST).exists() for run in runs):
-            raise UserError(f"No run of {plan.name} has finished in {out}: nothing to export.")
+            raise UserError(
+                f"Nothing to export: in {out}, no run of {plan.name} has finished with these "
+                "settings. Give the --profile, --set and --out that it was run with."
+            )
         export_results(plan, runs, export)
     return write_report(plan, runs, out)

@@ -64,11 +64,18 @@ class Plan:
     steps: dict[str, Step] = field(default_factory=dict)
     only: list[str] | None = None  # the steps that the profile keeps
     slurm: Resources = field(default_factory=Resources)
+    variant: str = ""  # its overrides, as text
 
     @property
     def profile_notes(self) -> list[str]:
         described = self.profile_description
         return [f"Profile {self.profile}: {described}"] if described else []
+
+    def resources(self, step: Step, site: Resources) -> Resources:
+        shared = site.overlaid(self.slurm)
+        if "device" not in step.settings:  # such as mining, which would leave a GPU idle
+            shared = shared.overlaid(Resources(gpus=0))
+        return shared.overlaid(step.slurm)
 
 
 def load_plan(
@@ -105,6 +112,10 @@ def load_plan(
     _apply_profile(plan, files)
     for target, value in overrides.items():
         _override(plan, target, value)
+    deciding = {
+        t: v for t, v in overrides.items() if t.rpartition(".")[2] not in NEUTRAL - {KEEP_MODEL}
+    }
+    plan.variant = " ".join(f"{target}={value}" for target, value in sorted(deciding.items()))
     return plan
 
 

@@ -44,6 +44,11 @@ class Resources(BaseModel):
             raise ValueError(f"tcsnb sets --{min(taken)} itself")
         return options
 
+    def __str__(self) -> str:
+        asked = self.model_dump(exclude_none=True, exclude={"timeouts", "offline", "options"})
+        asked |= {"time": f"{self.time} min"} | self.options
+        return ", ".join(f"{name} {value}" for name, value in asked.items())
+
     def overlaid(self, later: "Resources") -> "Resources":
         """With whatever `later` states in place of our own."""
         stated = self.model_dump(exclude_unset=True) | later.model_dump(exclude_unset=True)

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import TypedDict
 
 from tcsnb.runs.graph import PlannedRun
 from tcsnb.runs.plan import KEEP_MODEL, Plan
@@ -15,7 +16,7 @@ def reasons_to_run(
     plan: Plan, runs: list[PlannedRun], out: Path, forced: Collection[str]
 ) -> dict[PlannedRun, str]:
     """The runs that are not finished as they stand. Those whose weights are needed keep them."""
-    earlier = _earlier_ids(plan, out)
+    earlier = _record(plan, out).runs
     weights_needed = {upstream.id for run in runs for upstream in run.needs_weights_of}
     weights_needed |= {run.id for run in runs if run.arguments.get(KEEP_MODEL)}
     weights_needed_now: set[str] = set()
@@ -39,23 +40,27 @@ def reasons_to_run(
     return dict(reversed(reasons.items()))
 
 
-@dataclass(frozen=True)
+class Needs(TypedDict):
+    kept: list[str]  # the runs that keep their weights for the user
+    starts_from: dict[str, list[str]]  # each run, with those whose weights it needs
+
+
+@dataclass
 class PlanRecord:
     """A plan and profile as they were last run, in run ids."""
 
     plan: str
     runs: dict[str, str]  # by name; a later dry run says what changed since
-    kept: list[str]  # those that keep their weights for the user
-    starts_from: dict[str, list[str]]  # each run, with those whose weights it needs
+    needs: dict[str, Needs]  # for each set of overrides that it was run with
     format_version: int = 1
 
 
 def remember(plan: Plan, everything: list[PlannedRun], asked: list[PlannedRun], out: Path) -> None:
-    record = PlanRecord(
-        plan.name,
-        _earlier_ids(plan, out) | {run.name: run.id for run in asked},
-        [run.id for run in everything if _keeps_weights(run)],
-        {run.id: [source.id for source in run.needs_weights_of] for run in everything},
+    record = _record(plan, out)
+    record.runs |= {run.name: run.id for run in asked}
+    record.needs[plan.variant] = Needs(
+        kept=[run.id for run in everything if _keeps_weights(run)],
+        starts_from={run.id: [each.id for each in run.needs_weights_of] for run in everything},
     )
     write_json(_index(plan, out), asdict(record))
 
@@ -74,8 +79,9 @@ def _index(plan: Plan, out: Path) -> Path:
     return out / "plans" / f"{plan.name}.{plan.profile}.json"
 
 
-def _earlier_ids(plan: Plan, out: Path) -> dict[str, str]:
-    return read_json(_index(plan, out))["runs"] if _index(plan, out).exists() else {}
+def _record(plan: Plan, out: Path) -> PlanRecord:
+    path = _index(plan, out)
+    return PlanRecord(**read_json(path)) if path.exists() else PlanRecord(plan.name, {}, {})
 
 
 def _why_unfinished(run: PlannedRun, earlier_id: str | None) -> str:

@@ -19,7 +19,7 @@ from filelock import FileLock
 from tcsnb.errors import UserError
 from tcsnb.runs.board import Board
 from tcsnb.runs.graph import PlannedRun
-from tcsnb.runs.plan import Plan, Step
+from tcsnb.runs.plan import Plan
 from tcsnb.runs.process import Outcome, activity, failed, order_for
 from tcsnb.runs.resources import Resources
 from tcsnb.runs.slurm_job import NOTICE_SECONDS, Job
@@ -68,15 +68,8 @@ def execute_on_slurm(
     return board.outcomes
 
 
-def resources_of(step: Step, plan: Plan, site: Resources) -> Resources:
-    shared = site.overlaid(plan.slurm)
-    if "device" not in step.settings:  # such as mining, which would leave a GPU idle
-        shared = shared.overlaid(Resources(gpus=0))
-    return shared.overlaid(step.slurm)
-
-
 def _submit(run: PlannedRun, plan: Plan, site: Resources, after: list[str], logs: Path) -> str:
-    asked = resources_of(run.step, plan, site)
+    asked = plan.resources(run.step, site)
     executor = submitit.SlurmExecutor(
         logs, max_num_timeout=asked.timeouts, python=f"{shlex.quote(sys.executable)} -P"
     )

@@ -66,9 +66,9 @@ def remove_weights(run: StoredRun) -> bool:
 
 def _needed(folders: list[Path], records: list[PlanRecord], states: dict[str, str]) -> set[str]:
     needed = {id for id, state in states.items() if state == "running"}
-    for record in records:
-        needed.update(record.kept)
-        for id, sources in record.starts_from.items():
+    for needs in (needs for record in records for needs in record.needs.values()):
+        needed.update(needs["kept"])
+        for id, sources in needs["starts_from"].items():
             if states.get(id) != "finished":  # its own checkpoint, and the weights it starts from
                 needed.update([id, *sources])
     for folder in [folder for folder in folders if folder.name in needed]:

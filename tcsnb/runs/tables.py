@@ -24,6 +24,9 @@ _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\n": " ",
 }
 
+# About how many characters fit a column of an ACL paper, and its page at each size.
+_COLUMN_CHARACTERS, _SIZES = 48, {"small": 100, "scriptsize": 125}
+
 
 @dataclass
 class Table:
@@ -44,16 +47,22 @@ class Table:
         return text.getvalue()
 
     def latex(self) -> str:
-        """A booktabs table."""
+        """A booktabs table. A wide one spans both columns of a paper, in smaller type."""
         header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in [self.header, *self.rows])
+        width = sum(
+            max(map(len, column)) + 2 for column in zip(self.header, *self.rows, strict=True)
+        )
+        kind = "table" if width <= _COLUMN_CHARACTERS else "table*"
+        size = next((name for name, room in _SIZES.items() if width <= room), "tiny")
         lines = [
-            r"\begin{table}",
-            r"\centering",
+            rf"\begin{{{kind}}}",
+            rf"\centering\{size}",
             rf"\begin{{tabular}}{{l{'r' * (len(self.header) - 1)}}}",
             *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
             r"\end{tabular}",
             rf"\caption{{{_latex(' '.join([self.title.rstrip('.') + '.', *self.notes]))}}}",
-            r"\end{table}",
+            rf"\label{{tab:{re.sub('[^A-Za-z0-9.]+', '-', self.name)}}}",
+            rf"\end{{{kind}}}",
         ]
         return "\n".join(lines) + "\n"
 

@@ -75,7 +75,7 @@ def test_each_word_owns_its_own_pieces(system, before, after):
         assert np.array(probe.tokens.ids)[probe.owners == place].tolist() == (
             system.vocabulary.encode(word)
         )
-    assert "".join(probe.words) == event.text.replace(" ", "")
+    assert "".join(probe.words) == event.closed.text.replace(" ", "")
 
 
 def test_a_long_text_shows_the_window_that_was_read(system):

@@ -17,7 +17,9 @@ TRAINING = """
     parameters: {checkpoint_minutes: 0.01, device: cpu}
     steps:
       tune: {notebook: 04_finetuning, parameters: {epochs: 10}}
-      vote: {notebook: 05_ensembles, parameters: {members: {run: tune}, method: mean_probability}}
+      vote:
+        notebook: 05_ensembles
+        parameters: {members: [{run: tune}, {run: tune}], method: mean_probability}
 """
 MARK = "MISHAP"  # in the environment of all that a driver starts, however far removed
 

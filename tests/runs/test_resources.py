@@ -4,7 +4,6 @@ from tcsnb.bundle import PROJECT
 from tcsnb.errors import UserError
 from tcsnb.runs.plan import load_plan
 from tcsnb.runs.schema import read_site_file
-from tcsnb.runs.slurm import resources_of
 
 
 def test_the_step_has_the_last_word_and_mining_gets_no_gpu(write_plan):
@@ -16,7 +15,7 @@ def test_the_step_has_the_last_word_and_mining_gets_no_gpu(write_plan):
           learn: {notebook: add, slurm: {time: 90, options: {constraint: a100}}}
     """)
     plan = load_plan(path, PROJECT, None, {})
-    mine, learn = (resources_of(step, plan, read_site_file(site)) for step in plan.steps.values())
+    mine, learn = (plan.resources(step, read_site_file(site)) for step in plan.steps.values())
     assert (mine.partition, mine.memory, mine.time, mine.gpus) == ("b", "8G", 1590, 0)
     assert (learn.time, learn.gpus, learn.options) == (90, 1, {"qos": "low", "constraint": "a100"})
 
@@ -34,6 +33,12 @@ def test_the_step_has_the_last_word_and_mining_gets_no_gpu(write_plan):
 def test_a_mistake_is_named(write_plan, run, settings, message):
     with pytest.raises(UserError, match=message):
         run(write_plan(f"slurm: {settings}\nsteps: {{a: {{notebook: add}}}}"), dry_run=True)
+
+
+def test_a_dry_run_says_what_each_job_would_ask_for(write_plan, run, monkeypatch):
+    monkeypatch.setenv("TCSNB_SLURM", str(write_plan("{partition: big, gpus: 2}", "site")))
+    (outcome,) = run(write_plan("steps: {a: {notebook: add}}"), executor="slurm", dry_run=True).runs
+    assert outcome.message == "never run (partition big, time 240 min, cpus 2, gpus 2)"
 
 
 def test_without_slurm_nothing_starts(write_plan, run, out, monkeypatch):

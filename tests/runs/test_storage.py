@@ -35,15 +35,18 @@ def spare(out):
     return [run.name for run in tcsnb.status(out=out) if run.weights and not run.needed]
 
 
-def test_weights_go_only_when_no_plan_needs_them(plan, run, out, cli, tmp_path):
-    run(plan, set={"final.fail": True})
+def test_weights_go_only_when_no_plan_needs_them(plan, write_plan, run, out, cli, tmp_path):
+    def edited(setting):
+        return write_plan(PLAN.replace("keep_model: true", f"keep_model: true, {setting}"))
+
+    run(edited("fail: true"))
     assert {r.name: r.state for r in tcsnb.status(out=out)} == {
         "plan/final": "failed",
         "plan/first": "finished",
     }
     assert spare(out) == []  # `final` has yet to start from them
 
-    first, final = (outcome.folder for outcome in run(plan).runs)
+    first, final = (outcome.folder for outcome in run(write_plan(PLAN)).runs)
     assert spare(out) == ["plan/first"]
     declined = cli("clean", "--out", out, input="n\n")
     assert first.name in declined.stdout and (first / "model").exists()
@@ -56,6 +59,8 @@ def test_weights_go_only_when_no_plan_needs_them(plan, run, out, cli, tmp_path):
     assert "weights are needed" in wanted.message
 
     first, adapter = (outcome.folder for outcome in run(plan, set={"final.adapter": True}).runs)
+    assert spare(out) == []  # trying another setting does not give up the first model
+    run(edited("adapter: true"))
     assert spare(out) == ["plan/final (earlier)"]  # the adapter cannot do without its base
     moved = shutil.move(out, tmp_path / "moved")
     assert adapter_base(moved / "runs" / adapter.name / "model") == str(moved / "runs" / first.name)
