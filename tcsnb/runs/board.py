@@ -21,7 +21,10 @@ class Board:
             self.unsettled.setdefault(run.id, run)  # two steps may be the same run
         self.outcomes: dict[str, Outcome] = {}
         self._total, self._last_line = len(self.unsettled), time.monotonic()
-        self._console = Console(stderr=True, soft_wrap=True, markup=False, highlight=False)
+        # In a notebook, plain lines: Rich's widget would leave nothing in an exported page.
+        self._console = Console(
+            stderr=True, soft_wrap=True, markup=False, highlight=False, force_jupyter=False
+        )
         self._live = Live(console=self._console, transient=True, redirect_stdout=False)
         self.say = self._console.print
 
