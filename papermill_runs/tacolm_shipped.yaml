@@ -16,22 +16,20 @@ steps:
     parameters:
       corpus: hf://datasets/wikimedia/wikipedia/20231101.en
       max_documents: 400000
+      quota: 3000
       exclude: [realnews, udst, timebank, hieve, mctaco]
   pretrain:
     notebook: 03_tacolm_pretraining
     parameters:
       tuples: {run: extract}
-      max_per_label: 2000
-      max_per_dimension: 10000
-      max_per_auxiliary: 2000
-      max_length: 24
-      value_share: 0.75
-      dimension_share: 0.05
+      max_per_label: 1500
+      max_per_dimension: 11000
+      max_per_auxiliary: 3000
       model: google-bert/bert-base-uncased
       adapter_rank: 16
       frozen_layers: 4
-      epochs: 2
-      learning_rate: 5e-4
+      epochs: 1
+      learning_rate: 6e-4
       seed: 42
   shipped:
     notebook: 06_intrinsic_evaluation
