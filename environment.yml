@@ -23,6 +23,7 @@ dependencies:
   - pandas>=2.2
   - papermill>=2.6
   - peft>=0.18
+  - pillow>=10
   - pooch>=1.8
   - pyarrow>=17
   - pydantic>=2.8

@@ -13,7 +13,7 @@ def attention(probe: Probe, hardware: Hardware) -> np.ndarray:
     usual = model.config._attn_implementation
     model.set_attn_implementation("eager")  # the fused kernels never form the weights
     try:
-        with torch.no_grad():
+        with torch.no_grad(), hardware.autocast():
             layers = model.base_model(**probe.inputs(ids), output_attentions=True).attentions
     finally:
         model.set_attn_implementation(usual)

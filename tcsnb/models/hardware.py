@@ -23,6 +23,12 @@ class Hardware:
             return torch.autocast(self.device.type, enabled=False)
         return torch.autocast(self.device.type, _DTYPES[self.precision])
 
+    def precast(self, module: torch.nn.Module) -> None:
+        """Cast for good what autocast casts at every call. The module then needs autocast."""
+        for part in module.modules():
+            if isinstance(part, torch.nn.Linear):
+                part.to(_DTYPES[self.precision])
+
     def __str__(self) -> str:
         if self.device.type == "cuda":
             return f"{torch.cuda.get_device_name(self.device)}, {self.precision}"

@@ -15,6 +15,7 @@ from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS, UNIT_SECONDS
 from tcsnb.temporal.distributions import Distribution
 from tcsnb.viz import markup
 from tcsnb.viz.numbers import redrawable
+from tcsnb.viz.raster import FIXED
 from tcsnb.viz.style import (
     COLOURS,
     COLUMN,
@@ -43,7 +44,8 @@ _RINGS = {
 }
 _LEGEND_ROW, _AXIS_ROW, _RING_ROW, _NOTE_ROW = 0.155, 1.85, 1.64, 0.13  # inches
 _RADIUS, _HOLE, _TICK, _AXIS_SIZE = 0.47, 0.11, 0.035, (2.52, 1.02)
-_CENTRED: Any = {"size": 7.5, "ha": "center", "va": "center"}
+_CENTRED: Any = {"size": 7.5, "ha": "center", "va": "center", "label": FIXED}
+_TITLE: Any = {"size": 9, "ha": "center", "label": FIXED}
 
 
 class Probability(NamedTuple):
@@ -187,12 +189,12 @@ def _draw_amounts(page: Axes, corner: np.ndarray, name: str, curves: list[tuple]
         _shade(page, [*zip(places, heights, strict=True), *ends], style)
     slanted: Any = {"rotation": 45, "rotation_mode": "anchor", "ha": "right", "va": "center"}
     for x, unit in zip(places, UNIT_SECONDS, strict=True):
-        page.text(x, bottom - 2 * _TICK, unit, size=7, **slanted)
+        page.text(x, bottom - 2 * _TICK, unit, size=7, label=FIXED, **slanted)
     for percent, y in levels.items():
         page.text(left - 1.5 * _TICK, y, str(percent), size=7, ha="right", va="center")
     page.text(left - 0.35, bottom + height / 2, "Probability (%)", rotation=90, **_CENTRED)
     page.text(left + width / 2, bottom - 0.5, _AXIS_LABELS[name], **_CENTRED)
-    page.text(left + width / 2, bottom + height + 0.06, DIMENSIONS[name].title, ha="center", size=9)
+    page.text(left + width / 2, bottom + height + 0.06, DIMENSIONS[name].title, **_TITLE)
 
 
 def _draw_ring(page: Axes, centre: np.ndarray, name: str, curves: list[tuple]) -> None:
@@ -216,9 +218,10 @@ def _draw_ring(page: Axes, centre: np.ndarray, name: str, curves: list[tuple]) -
             ha=("center", "left", "right")[side],
             va=("center", "bottom", "top")[level if abs(direction[1]) > 0.6 else 0],
             size=6.5,
+            label=FIXED,
         )
     x, y = centre
-    page.text(x, y + _RADIUS + 0.21, DIMENSIONS[name].title, ha="center", size=9)
+    page.text(x, y + _RADIUS + 0.21, DIMENSIONS[name].title, **_TITLE)
     page.text(x, y - _RADIUS - 0.27, f"0% inside to {top}% outside", ha="center", size=6, c="0.3")
 
 

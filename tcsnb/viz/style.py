@@ -1,6 +1,5 @@
 """One look for every figure."""
 
-import io
 import textwrap
 import unicodedata
 from collections.abc import Iterator
@@ -11,10 +10,10 @@ from typing import Any, Literal
 import matplotlib
 import seaborn
 from matplotlib import font_manager
-from matplotlib.backend_bases import FigureCanvasBase
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
+
+from tcsnb.viz.raster import as_png
 
 COLUMN, PAGE = 3.03, 6.3  # inches: one column and the text width of an ACL paper
 SCREEN_DPI = 130
@@ -37,9 +36,6 @@ _STYLE: Any = {
     "text.parse_math": False,  # a user's "$5 or $6" is not a formula
 }
 
-# One canvas serves all pictures. Each figure's own would hold megabytes until a full collection.
-_CANVAS = FigureCanvasAgg(Figure())
-
 
 class StyledFigure(Figure):
     """Keeps the style when saved, and shows as a picture in a kernel that never used pyplot."""
@@ -51,14 +47,8 @@ class StyledFigure(Figure):
             super().savefig(*args, **options)
 
     def png(self, dpi: float = 1.5 * SCREEN_DPI) -> bytes:
-        picture = io.BytesIO()
-        _CANVAS.figure = self
-        self.set_canvas(_CANVAS)
-        try:
-            self.savefig(picture, format="png", dpi=dpi, pil_kwargs={"compress_level": 1})
-        finally:
-            FigureCanvasBase(self)
-        return picture.getvalue()
+        with matplotlib.rc_context(_STYLE):
+            return as_png(self, dpi)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         return self.png(2 * SCREEN_DPI), {"width": round(self.get_figwidth() * SCREEN_DPI)}

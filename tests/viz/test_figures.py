@@ -1,5 +1,8 @@
+from io import BytesIO
+
 import numpy as np
 import pytest
+from matplotlib.image import imread
 
 import tcsnb
 from tcsnb.errors import UserError
@@ -96,3 +99,14 @@ def test_peaks():
 
     assert peaks(1, 2, 3, 5, 5, 3, 2, 1, 1) == ["days"]
     assert peaks(9, 2, 3, 5, 4, 3, 2, 1, 2) == ["seconds", "days", "centuries"]
+
+
+def test_lettering_kept_from_other_figures_leaves_the_picture_as_matplotlib_draws_it():
+    def single(seed):
+        return distribution_panels(probabilities(f"It *ran* {seed}", "A", distributions(seed)))
+
+    for figure in (single(0), single(1), narrow(), crowded(), single(2)):
+        ours, stock = BytesIO(figure.png(100)), BytesIO()
+        figure.savefig(stock, format="png", dpi=100)
+        stock.seek(0)
+        assert np.abs(imread(ours)[..., :3] - imread(stock)[..., :3]).max() < 0.25  # the palette

@@ -64,9 +64,13 @@ class Explorer(View):
         self.new_model.observe(self._add_model, "value")
         self.refresh()
 
+    def refresh(self, *_: Any) -> None:
+        with self.reasons.subject.hold_sync():
+            self.reasons.offer({})
+            super().refresh()
+
     def draw(self) -> None:
         self.unpin.disabled = not self._pinned
-        self.reasons.offer({})
         typed = self.sentence.events(MAX_EVENTS)
         events, models = list(dict.fromkeys(self._pinned + typed)), self._chosen_models()
         if len(events) > MAX_EVENTS:
@@ -110,6 +114,7 @@ class Explorer(View):
         if name not in self._loaded:
             self.say(f"Loading {model_title(name)}…")
             self._loaded[name] = TemporalModel.load(name)
+            self._hardware.precast(self._loaded[name].model.base_model)
             self.say("")
         return self._loaded[name]
 

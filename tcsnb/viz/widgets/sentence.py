@@ -34,8 +34,9 @@ class SentenceInput(VBox):
         return template.events(self.words.index, limit)
 
     def _type(self, _: Any) -> None:
-        self._offer_words()
-        self._on_change()
+        with self.words.hold_sync():  # a browser that repaints now takes cores from the model
+            self._offer_words()
+            self._on_change()
 
     def _click(self, _: Any) -> None:
         self._clicked = self.words.value
