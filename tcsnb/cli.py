@@ -160,8 +160,10 @@ def predict(
     device: Device = "auto",
 ) -> None:
     """Say how long an event takes, how often it happens, and when."""
+    from tcsnb.models.memory import PREDICTING_KERNELS, limit_kept_kernels
     from tcsnb.prediction import terminal_view
 
+    limit_kept_kernels(PREDICTING_KERNELS)  # this process will never train
     console = Console(markup=False, emoji=False)
     found = api.predict(texts or [], input=file, model=model, auxiliary=auxiliary, device=device)
     for prediction in found:

@@ -1,7 +1,5 @@
 """Which device a model runs on, and in what precision."""
 
-import ctypes
-import os
 import platform
 from dataclasses import dataclass
 
@@ -10,7 +8,6 @@ import torch
 from tcsnb.errors import UserError
 
 _DTYPES = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float16}
-_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from glibc's malloc.h
 
 
 @dataclass(frozen=True)
@@ -49,17 +46,6 @@ def choose_hardware(device: str = "auto", precision: str = "auto") -> Hardware:
     if precision == "fp16" and chosen.type != "cuda":
         raise UserError("fp16 needs a CUDA device. Use auto, bf16 or fp32.")
     return Hardware(chosen, precision)
-
-
-def keep_freed_memory() -> None:
-    """Have glibc reuse large blocks; by default each step faults its tensors in page by page."""
-    # oneDNN keeps a kernel for each new batch shape; a thousand of them splinter the heap.
-    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(cache, "64")
-    if platform.libc_ver()[0] == "glibc":
-        libc = ctypes.CDLL(None)
-        libc.mallopt(_M_MMAP_MAX, 0)
-        libc.mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
 
 
 def _find_device(name: str) -> torch.device:

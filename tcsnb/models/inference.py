@@ -8,7 +8,8 @@ import torch
 from torch import Tensor
 
 from tcsnb.models.batch import PackedBatch, Tokens, pack, to_device
-from tcsnb.models.hardware import Hardware, keep_freed_memory
+from tcsnb.models.hardware import Hardware
+from tcsnb.models.memory import keep_freed_memory
 from tcsnb.store.progress import Progress, no_progress
 
 # A CPU is fastest while a batch stays in its cache; a GPU wants few, large launches.

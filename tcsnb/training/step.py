@@ -14,7 +14,8 @@ from transformers import get_linear_schedule_with_warmup
 
 from tcsnb.errors import UserError
 from tcsnb.models.batch import to_device
-from tcsnb.models.hardware import Hardware, keep_freed_memory
+from tcsnb.models.hardware import Hardware
+from tcsnb.models.memory import keep_freed_memory
 from tcsnb.training.objective import Objective
 
 
