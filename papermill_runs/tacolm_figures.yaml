@@ -13,7 +13,6 @@ steps:
     parameters:
       corpus: hf://datasets/wikimedia/wikipedia/20231101.en
       max_documents: 400000
-      quota: 3000
       exclude: [realnews, udst, timebank, hieve, mctaco]
   distributions:
     notebook: 08_distributions

@@ -16,20 +16,22 @@ steps:
     parameters:
       corpus: hf://datasets/wikimedia/wikipedia/20231101.en
       max_documents: 400000
-      quota: 3000
       exclude: [realnews, udst, timebank, hieve, mctaco]
   pretrain:
     notebook: 03_tacolm_pretraining
     parameters:
       tuples: {run: extract}
-      max_per_label: 1500
-      max_per_dimension: 11000
-      max_per_auxiliary: 3000
+      max_per_label: 4000
+      max_per_dimension: 20000
+      max_per_auxiliary: 2500
+      max_length: 32
+      value_share: 1.0
+      dimension_share: 0.0
       model: google-bert/bert-base-uncased
       adapter_rank: 16
       frozen_layers: 4
-      epochs: 1
-      learning_rate: 6e-4
+      epochs: 2
+      learning_rate: 5e-4
       seed: 42
   shipped:
     notebook: 06_intrinsic_evaluation
