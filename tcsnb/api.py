@@ -150,20 +150,29 @@ def explore(
     *,
     models: str | Path | Sequence[str | Path] = SHIPPED,
     tuples: str | Path | None = None,
+    answerer: str | Path | None = None,
     device: str = "auto",
 ) -> Explorer:
     """A widget that shows an event's distributions, for one model or several side by side.
 
     `tuples` is a tuple file or the run that made one; its counts and sentences are shown too.
+    `answerer` is a fine-tuned model, to which questions about the sentence can then be put.
     """
     from tcsnb.viz.widgets.explorer import Explorer
 
-    return Explorer(text, _flattened([models]), tuples, device)
+    return Explorer(text, _flattened([models]), tuples, answerer, device)
 
 
 def redraw(numbers: str | Path) -> Figure:
     """Draw a figure again from its CSV file, without a model."""
-    from tcsnb.viz import answers, distributions, embeddings, sentences, temporal  # noqa: F401
+    from tcsnb.viz import (  # noqa: F401
+        answers,
+        distributions,
+        embeddings,
+        plausibility,
+        sentences,
+        temporal,
+    )
     from tcsnb.viz.numbers import draw_from_file
 
     return draw_from_file(Path(numbers).expanduser())

@@ -201,11 +201,14 @@ def extract(
 def answer(
     file: Annotated[str, typer.Argument(help="Rows of sentence, question and candidate.")],
     model: Annotated[str, typer.Option(help="A fine-tuned model: a run, a folder or a hub name.")],
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print each row with its probability, as JSON.")
+    ] = False,
     device: Device = "auto",
 ) -> None:
     """Print yes or no for each candidate answer: a prediction file that `score` takes."""
     for judged in api.answer(file, model, device=device):
-        print(judged.label)
+        print(json.dumps(asdict(judged)) if as_json else judged.label)
 
 
 @app.command()

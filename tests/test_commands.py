@@ -78,6 +78,9 @@ def test_answer_repeats_the_runs_predictions_and_so_does_stock_transformers(fold
     saved = [*map(float, (folder / "probabilities.txt").read_text().split())]
     assert stock == pytest.approx(saved, abs=0.05)
 
+    lines = cli("answer", "sample/test", "--model", folder, "--json").stdout.splitlines()
+    assert [json.loads(line)["probability"] for line in lines] == pytest.approx(saved, abs=1e-4)
+
 
 def test_answer_refuses_a_model_that_was_not_fine_tuned(tiny_bert):
     with pytest.raises(tcsnb.UserError, match="not been fine-tuned"):

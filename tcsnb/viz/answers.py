@@ -25,8 +25,7 @@ def candidate_dots(rows: Sequence[Judgement], note: str = "") -> StyledFigure:
     """The half of each row where a dot would be right is shaded."""
     candidates = list(dict.fromkeys((row.answer, row.gold.lower()) for row in rows))
     runs = list(dict.fromkeys(row.run for row in rows))
-    context = wrapped(rows[0].sentence, PAGE - 0.2, 8)
-    title = [*context[:_TITLE_LINES], *wrapped(rows[0].question, PAGE - 0.2, 8)[:_TITLE_LINES]]
+    title = question_title(rows[0].sentence, rows[0].question)
     with new_figure(PAGE, 1.05 + 0.15 * len(title) + 0.2 * len(candidates)) as figure:
         axes = figure.subplots()
         for place, (_, gold) in enumerate(candidates):
@@ -42,17 +41,21 @@ def candidate_dots(rows: Sequence[Judgement], note: str = "") -> StyledFigure:
             }
             marks += axes.plot([100 * r.probability for r in own], places, ls="", ms=4, **style)
         axes.axvline(50, color="0.5", linewidth=0.6)
-        names = [f"{_cut(answer)}  [gold: {drawable(gold)}]" for answer, gold in candidates]
+        names = [f"{cut(answer)}  [gold: {drawable(gold)}]" for answer, gold in candidates]
         axes.set_yticks(range(len(candidates)), names, fontsize=7.5)
         axes.set(xlim=(-2, 102), ylim=(len(candidates) - 0.5, -0.5))
         axes.set_xlabel("Probability of yes (%); right answers lie in the shade")
-        keys = [*map(_cut, runs)]
+        keys = [*map(cut, runs)]
         axes.legend(marks, keys, loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderpad=0)
         figure.suptitle("\n".join(title), x=0.01, ha="left", fontsize=8)
         figure.supxlabel(drawable(note), fontsize=6.5, color="0.3", wrap=True)
     return figure
 
 
-def _cut(text: str, room: int = 40) -> str:
+def question_title(*parts: str) -> list[str]:
+    return [line for part in parts for line in wrapped(part, PAGE - 0.2, 8)[:_TITLE_LINES]]
+
+
+def cut(text: str, room: int = 40) -> str:
     text = drawable(text)
     return text[:room] + "…" * (len(text) > room)

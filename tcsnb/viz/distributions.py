@@ -31,7 +31,7 @@ MAX_EVENTS = len(COLOURS)
 _LINES = ("-", "--", ":")
 MAX_MODELS = len(_LINES)
 _SYMBOLS = "●■◆▲▼✚"  # MARKERS, as text
-_AXIS_LABELS = {
+AXIS_LABELS = {
     "duration": "How long it takes (log scale)",
     "frequency": "Time between occurrences (log scale)",
 }
@@ -79,7 +79,7 @@ def distribution_panels(rows: Sequence[Probability], note: str = "") -> StyledFi
     curves = _curves(rows)
     styles, legend = _styles(curves)
     drawn = {name for distributions in curves.values() for name in distributions}
-    amounts, rings = ([name for name in group if name in drawn] for group in (_AXIS_LABELS, _RINGS))
+    amounts, rings = ([name for name in group if name in drawn] for group in (AXIS_LABELS, _RINGS))
     width = PAGE if rings or len(amounts) > 1 else COLUMN
     notes = wrapped(note, width, 6.5)
     floor = _NOTE_ROW * len(notes)
@@ -193,7 +193,7 @@ def _draw_amounts(page: Axes, corner: np.ndarray, name: str, curves: list[tuple]
     for percent, y in levels.items():
         page.text(left - 1.5 * _TICK, y, str(percent), size=7, ha="right", va="center")
     page.text(left - 0.35, bottom + height / 2, "Probability (%)", rotation=90, **_CENTRED)
-    page.text(left + width / 2, bottom - 0.5, _AXIS_LABELS[name], **_CENTRED)
+    page.text(left + width / 2, bottom - 0.5, AXIS_LABELS[name], **_CENTRED)
     page.text(left + width / 2, bottom + height + 0.06, DIMENSIONS[name].title, **_TITLE)
 
 

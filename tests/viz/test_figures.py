@@ -7,11 +7,12 @@ from matplotlib.image import imread
 import tcsnb
 from tcsnb.errors import UserError
 from tcsnb.evaluation.clusters import Separation
-from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS
+from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS, UNIT_SECONDS
 from tcsnb.temporal.distributions import Distribution
 from tcsnb.viz.answers import Judgement, candidate_dots
 from tcsnb.viz.distributions import distribution_panels, probabilities
 from tcsnb.viz.embeddings import dots, embedding_panels
+from tcsnb.viz.plausibility import Chance, plausibility_panels
 from tcsnb.viz.sentences import MinedExample, WordWeight, mined_examples, weighted_words
 from tcsnb.viz.style import COLUMN, PAGE
 from tcsnb.viz.temporal import counted, tuple_counts
@@ -41,7 +42,17 @@ def embeddings():
     return embedding_panels(dots("BERT", events, points, "t-SNE", Separation(-0.1, 0.5)), NOTE)
 
 
+def plausibility():
+    rows = [
+        Chance(LONG, "How often?", part, LONG, f"{unit} {LONG}", seconds, place / 8, place > 3)
+        for part in ("candidate", "sweep", "distribution")
+        for place, (unit, seconds) in enumerate(UNIT_SECONDS.items())
+    ]
+    return plausibility_panels(rows, NOTE)
+
+
 FIGURES = {
+    "plausibility": plausibility,
     "crowded": crowded,
     "narrow": narrow,
     "embeddings": embeddings,

@@ -26,6 +26,7 @@ from tcsnb.viz.distributions import (
     shortened,
 )
 from tcsnb.viz.evidence import evidence_table
+from tcsnb.viz.widgets.questions import Questions, Subject
 from tcsnb.viz.widgets.reasons import Reasons
 from tcsnb.viz.widgets.saving import Saver
 from tcsnb.viz.widgets.sentence import SentenceInput
@@ -34,7 +35,12 @@ from tcsnb.viz.widgets.view import View, row
 
 class Explorer(View):
     def __init__(
-        self, text: str, models: Sequence[str], tuples: str | Path | None, device: str
+        self,
+        text: str,
+        models: Sequence[str],
+        tuples: str | Path | None,
+        answerer: str | Path | None,
+        device: str,
     ) -> None:
         self._hardware = choose_hardware(device)
         self._evidence = read_evidence(tuples) if tuples else None
@@ -55,9 +61,10 @@ class Explorer(View):
         self.dimension = Dropdown(options=[(DIMENSIONS[n].title, n) for n in MAIN_DIMENSIONS])
         self.dimension.layout.width = "120px"
         self.reasons = Reasons(self._hardware, [self.dimension])
+        self.questions = Questions(str(answerer), self._hardware) if answerer else None
         self.saver = Saver(self, "explorer")
         above = [self.sentence, row(self.pin, self.unpin, self._model_row, self.new_model)]
-        super().__init__(above, [self.saver, self.reasons])
+        super().__init__(above, [self.saver, self.reasons, *filter(None, [self.questions])])
 
         self.pin.on_click(self._pin)
         self.unpin.on_click(self._unpin)
@@ -66,7 +73,7 @@ class Explorer(View):
 
     def refresh(self, *_: Any) -> None:
         with self.reasons.subject.hold_sync():
-            self.reasons.offer({})
+            self._offer({})
             super().refresh()
 
     def draw(self) -> None:
@@ -91,13 +98,23 @@ class Explorer(View):
                 under += evidence_table(verb, self._evidence.get(verb, {}))
         note = " ".join(inherited_caveats(*models))
         self.show(distribution_panels(rows, note), "The predicted distributions", under)
-        self.reasons.offer(
+        self._offer(
             {
-                f"{shortened(event.marked, 60)} ({titles[name]})": partial(self._probe, event, name)
+                f"{shortened(event.marked, 60)} ({titles[name]})": (event, name)
                 for event in dict.fromkeys(typed + events)
                 for name in models
             }
         )
+
+    def _offer(self, shown: dict[str, tuple[Event, str]]) -> None:
+        self.reasons.offer({label: partial(self._probe, *key) for label, key in shown.items()})
+        if self.questions:
+            self.questions.offer(
+                {
+                    label: Subject(event.closed.text, name, self._predicted[event, name])
+                    for label, (event, name) in shown.items()
+                }
+            )
 
     def _predict(self, events: list[Event], models: list[str]) -> None:
         known = dict(self._predicted)

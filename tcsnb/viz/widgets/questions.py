@@ -1,0 +1,112 @@
+"""A user's question about the explorer's sentence, put to a fine-tuned model."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from ipywidgets import Button, Dropdown, Text, Textarea
+
+from tcsnb.data.mctaco import Candidate
+from tcsnb.errors import UserError
+from tcsnb.models.answerer import Answerer
+from tcsnb.models.hardware import Hardware
+from tcsnb.store.models import model_title
+from tcsnb.store.run import inherited_caveats
+from tcsnb.tasks.answers import asked_for
+from tcsnb.tasks.sweeps import sweep
+from tcsnb.temporal.dimensions import UNIT_SECONDS
+from tcsnb.temporal.distributions import Distribution
+from tcsnb.viz import markup
+from tcsnb.viz.plausibility import MAX_CANDIDATES, Chance, plausibility_panels, range_reading
+from tcsnb.viz.widgets.saving import Saver
+from tcsnb.viz.widgets.view import View, distinct, row
+
+
+class Subject(NamedTuple):
+    sentence: str
+    model: str  # the TacoLM
+    distributions: dict[str, Distribution]
+
+
+class Questions(View):
+    """Part of the explorer, which offers the subjects. It is slow, so it waits for its button."""
+
+    def __init__(self, answerer: str, hardware: Hardware) -> None:
+        self._name, self._hardware = answerer, hardware
+        self._subjects: list[Subject] = []
+        wide = {"width": "auto", "max_width": "820px"}
+        self.question = Text(placeholder="Ask about it: How long did the walk take?", layout=wide)
+        self.candidates = Textarea(placeholder="Candidate answers, one a line", layout=wide)
+        self.candidates.rows = 5
+        self.subject = Dropdown(layout={"width": "330px"})
+        self.button = Button(description="Answer", tooltip="Judge the candidates")
+        self.saver = Saver(self, "answers")
+        above = [self.question, self.candidates, row(self.button, self.subject)]
+        super().__init__(above, [self.saver])
+        self.button.on_click(self.refresh)
+        self.subject.observe(self._forget, "value")
+
+    def offer(self, subjects: Mapping[str, Subject]) -> None:
+        self._subjects = list(subjects.values())
+        self.subject.options = distinct(list(subjects))
+        self.subject.index = 0 if subjects else None
+        self._forget()
+
+    def draw(self) -> None:
+        if self.subject.index is None:
+            raise UserError("Type a sentence above, and click its event.")
+        subject = self._subjects[self.subject.index]
+        rows = self._chances(subject, *self._typed())
+        note = " ".join(inherited_caveats(self._name, subject.model))
+        reading = markup.paragraph(range_reading(rows))
+        self.show(plausibility_panels(rows, note), "Each answer's probability of yes", reading)
+
+    def _typed(self) -> tuple[str, list[str]]:
+        candidates = [line.strip() for line in self.candidates.value.split("\n") if line.strip()]
+        if not (question := self.question.value.strip()):
+            raise UserError("Type a question.")
+        if not candidates and not sweep(question):
+            raise UserError('Give candidates, one a line, or ask "how long" or "how often".')
+        if len(candidates) > MAX_CANDIDATES:
+            raise UserError(f"A figure holds {MAX_CANDIDATES} candidates.")
+        return question, candidates
+
+    def _chances(self, subject: Subject, question: str, candidates: list[str]) -> list[Chance]:
+        asked, amounts = (subject.sentence, question), sweep(question)
+        put = [Candidate(*asked, answer) for answer in [*candidates, *amounts]]
+        judged = self._answerer.answer(put, self._hardware)
+        rows = [
+            Chance(
+                *asked,
+                part="sweep" if seconds else "candidate",
+                model=f"Answerer {model_title(self._name)}",
+                answer=each.answer,
+                seconds=seconds,
+                probability=round(each.probability, 6),
+                plausible=each.label == "yes",
+            )
+            for each, seconds in zip(
+                judged, [*(0 for _ in candidates), *amounts.values()], strict=True
+            )
+        ]
+        if amounts:
+            title, predicted = (
+                model_title(subject.model),
+                subject.distributions[str(asked_for(question))],
+            )
+            rows += [
+                Chance(*asked, "distribution", title, unit, UNIT_SECONDS[unit], round(p, 6), False)
+                for unit, p in predicted.as_dict().items()
+            ]
+        return rows
+
+    @cached_property
+    def _answerer(self) -> Answerer:
+        self.say(f"Loading {model_title(self._name)}…")
+        answerer = Answerer.load(self._name)
+        self.say("")
+        return answerer
+
+    def _forget(self, *_: Any) -> None:
+        self.figure, self.body.value = None, ""
+        self.say("")
