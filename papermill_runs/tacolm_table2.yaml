@@ -54,7 +54,7 @@ columns:
 profiles:
   laptop:
     description: >-
-      The shipped TacoLM stands in for the paper's pretraining; it saw about 1% as many tuples.
+      The shipped TacoLM stands in for the paper's pretraining; it saw about 2% as many tuples.
     only: [bert, tacolm, table2]
     steps:
       tacolm: {parameters: {model: shipped, model_epoch: null}}
