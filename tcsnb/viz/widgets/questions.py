@@ -75,6 +75,7 @@ class Questions(View):
         asked, amounts = (subject.sentence, question), sweep(question)
         put = [Candidate(*asked, answer) for answer in [*candidates, *amounts]]
         judged = self._answerer.answer(put, self._hardware)
+        lengths = [0.0] * len(candidates) + [*amounts.values()]
         rows = [
             Chance(
                 *asked,
@@ -85,15 +86,11 @@ class Questions(View):
                 probability=round(each.probability, 6),
                 plausible=each.label == "yes",
             )
-            for each, seconds in zip(
-                judged, [*(0 for _ in candidates), *amounts.values()], strict=True
-            )
+            for each, seconds in zip(judged, lengths, strict=True)
         ]
         if amounts:
-            title, predicted = (
-                model_title(subject.model),
-                subject.distributions[str(asked_for(question))],
-            )
+            title = model_title(subject.model)
+            predicted = subject.distributions[str(asked_for(question))]
             rows += [
                 Chance(*asked, "distribution", title, unit, UNIT_SECONDS[unit], round(p, 6), False)
                 for unit, p in predicted.as_dict().items()
