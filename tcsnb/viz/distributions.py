@@ -44,6 +44,7 @@ _RINGS = {
 }
 _LEGEND_ROW, _AXIS_ROW, _RING_ROW, _NOTE_ROW = 0.155, 1.85, 1.64, 0.13  # inches
 _RADIUS, _HOLE, _TICK, _AXIS_SIZE = 0.47, 0.11, 0.035, (2.52, 1.02)
+SLANTED: Any = {"rotation": 45, "rotation_mode": "anchor", "ha": "right", "va": "center"}
 _CENTRED: Any = {"size": 7.5, "ha": "center", "va": "center", "label": FIXED}
 _TITLE: Any = {"size": 9, "ha": "center", "label": FIXED}
 
@@ -187,9 +188,8 @@ def _draw_amounts(page: Axes, corner: np.ndarray, name: str, curves: list[tuple]
         page.add_line(Line2D(places, heights, **style))
         ends = [(places[-1], bottom), (places[0], bottom)]
         _shade(page, [*zip(places, heights, strict=True), *ends], style)
-    slanted: Any = {"rotation": 45, "rotation_mode": "anchor", "ha": "right", "va": "center"}
     for x, unit in zip(places, UNIT_SECONDS, strict=True):
-        page.text(x, bottom - 2 * _TICK, unit, size=7, label=FIXED, **slanted)
+        page.text(x, bottom - 2 * _TICK, unit, size=7, label=FIXED, **SLANTED)
     for percent, y in levels.items():
         page.text(left - 1.5 * _TICK, y, str(percent), size=7, ha="right", va="center")
     page.text(left - 0.35, bottom + height / 2, "Probability (%)", rotation=90, **_CENTRED)

@@ -11,7 +11,7 @@ from tcsnb.errors import UserError
 from tcsnb.tasks.answers import asked_for
 from tcsnb.temporal.dimensions import UNIT_SECONDS
 from tcsnb.viz.answers import cut, question_title
-from tcsnb.viz.distributions import AXIS_LABELS
+from tcsnb.viz.distributions import AXIS_LABELS, SLANTED
 from tcsnb.viz.numbers import redrawable
 from tcsnb.viz.style import COLOURS, MARKERS, PAGE, StyledFigure, drawable, new_figure
 
@@ -88,8 +88,7 @@ def _draw_candidates(axes: Axes, rows: Sequence[Chance]) -> None:
 def _draw_curve(axes: Axes, rows: Sequence[Chance], look: int, ylabel: str) -> None:
     style: Any = {"color": COLOURS[look], "marker": MARKERS[look], "ms": 2.6, "linewidth": 1.1}
     axes.semilogx([row.seconds for row in rows], [100 * row.probability for row in rows], **style)
-    slanted: Any = {"rotation": 45, "rotation_mode": "anchor", "ha": "right", "va": "center"}
-    axes.set_xticks([*UNIT_SECONDS.values()], [*UNIT_SECONDS], fontsize=7, **slanted)
+    axes.set_xticks([*UNIT_SECONDS.values()], [*UNIT_SECONDS], fontsize=7, **SLANTED)
     axes.minorticks_off()
     xlabel = AXIS_LABELS["frequency" if asked_for(rows[0].question) == "frequency" else "duration"]
     axes.set(xlim=(0.5, 2 * UNIT_SECONDS["centuries"]), xlabel=xlabel, ylabel=ylabel)
