@@ -23,6 +23,8 @@ _SAMPLE = _Split(30, 150)
 _SPLITS = {
     "mctaco/dev": _Split(561, 283),
     "mctaco/test": _Split(1332, 298),
+    "durationqa/dev": _Split(710, 330),
+    "durationqa/test": _Split(700, 330),
     "timebank/train": _Split(1248, 45),
     "timebank/test": _Split(1003, 45),
     "matres/train": _Split(12_740, 75),
@@ -44,7 +46,7 @@ def cost_of(run: PlannedRun) -> Cost | None:
     stage, given = run.step.notebook.stage, run.shown
     layers, width = _model_shape(run)
     size = layers * width**2 / (_BASE_LAYERS * _BASE_WIDTH**2)
-    seconds = _base_seconds(stage, given)
+    seconds = _base_seconds(stage, given, layers)
     if seconds is None:
         return None
     weights = 4 * (12 * layers * width**2 + _VOCABULARY * width)
@@ -71,7 +73,7 @@ def describe(estimate: Estimate) -> str:
     return line
 
 
-def _base_seconds(stage: str | None, given: dict[str, Any]) -> float | None:
+def _base_seconds(stage: str | None, given: dict[str, Any], layers: int) -> float | None:
     """How long the work would take with BERT-base."""
     match stage:
         case "finetuning" | "tapt" if not given.get("corpus"):
@@ -79,9 +81,11 @@ def _base_seconds(stage: str | None, given: dict[str, Any]) -> float | None:
             test = _tokens(given.get("test_data"), given.get("max_test_questions"))
             if train is None or test is None:
                 return None
-            if folds := given.get("folds"):  # besides the final training, each is held out once
-                train, test = folds * train, test + train
-            training = given["epochs"] * train * _TRAINING_SECONDS_A_TOKEN
+            if folds := given.get("folds"):
+                held_out = train * min(folds, given["max_folds"] or folds) / folds
+                final = train if test or given["keep_model"] else 0
+                train, test = final + (folds - 1) * held_out, test + held_out
+            training = given["epochs"] * train * _TRAINING_SECONDS_A_TOKEN * _work(given, layers)
             return training + test * _TESTING_SECONDS_A_TOKEN
         case "pretraining" if given["max_per_dimension"]:
             tuples = 6 * given["max_per_dimension"]
@@ -96,7 +100,14 @@ def _base_seconds(stage: str | None, given: dict[str, Any]) -> float | None:
     return None
 
 
-def _tokens(data: str | None, max_questions: int | None) -> int | None:
+def _work(given: dict[str, Any], layers: int) -> float:
+    """Against plain training, which passes each layer once forward and twice backward."""
+    frozen = min(given["frozen_layers"] / layers, 1)
+    passes = 7 if given.get("adversarial_noise") else 3
+    return (frozen + (1 - frozen) * passes) / 3
+
+
+def _tokens(data: str | None, max_questions: int | None) -> float | None:
     if data is None:
         return 0
     split = _SAMPLE if data.startswith("sample/") else _SPLITS.get(data)

@@ -40,9 +40,12 @@ class Answerer(Classifier):
         seed: int,
         answer_form: str = "written",
         new_pooler: bool = False,
+        entailment_head: bool = False,
     ) -> "Answerer":
         """Any encoder, to be fine-tuned. `answer_form` is saved with it, and used from then on."""
-        model, tokenizer = open_for_task(name, MCTACO, max_length, seed, new_pooler)
+        model, tokenizer = open_for_task(
+            name, MCTACO, max_length, seed, new_pooler, entailment_head
+        )
         model.config.answer_form = answer_form
         return cls(model, tokenizer)
 

@@ -46,11 +46,16 @@ class _Reorder(torch.autograd.Function):
 
 def attend(query: Tensor, key: Tensor, value: Tensor, filled: Tensor, drop: nn.Dropout) -> Tensor:
     """Take (examples, heads, longest, head size) tensors; `filled` says which keys are real."""
-    visible = filled[:, None, None, :]
     rate = drop.p if drop.training else 0.0
     if query.device.type != "cpu" or rate == 0:
+        visible = filled[:, None, None, :]
         return functional.scaled_dot_product_attention(query, key, value, visible, rate)
     # With dropout, the CPU has no fused kernel, and its fallback multiplies in fp32.
-    hide = torch.where(visible, 0.0, -torch.inf)
-    scores = torch.add(hide, query @ key.mT, alpha=query.shape[-1] ** -0.5)
-    return dropout(drop, scores.softmax(-1).to(value.dtype)) @ value
+    return weigh(query @ key.mT, query.shape[-1] ** -0.5, value, filled, drop)
+
+
+def weigh(scores: Tensor, scale: float, value: Tensor, filled: Tensor, drop: nn.Dropout) -> Tensor:
+    """The values' mean by the softmax of (examples, heads, queries, keys) scores."""
+    hide = torch.where(filled[:, None, None, :], 0.0, -torch.inf)
+    weights = torch.add(hide, scores, alpha=scale).softmax(-1)
+    return dropout(drop, weights.to(value.dtype)) @ value

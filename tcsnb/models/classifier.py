@@ -57,7 +57,12 @@ class Chooser(Classifier):
 
 
 def open_for_task(
-    name: str | Path, task: Task, max_length: int, seed: int, new_pooler: bool = False
+    name: str | Path,
+    task: Task,
+    max_length: int,
+    seed: int,
+    new_pooler: bool = False,
+    entailment_head: bool = False,
 ) -> tuple[Any, Any]:
     """Any encoder and its tokenizer, to be fine-tuned. `seed` draws the weights that are new.
 
@@ -72,6 +77,8 @@ def open_for_task(
         id2label=dict(enumerate(outputs)),
         label2id={label: index for index, label in enumerate(outputs)},
     )
+    if entailment_head:
+        _linear_layers(model)[-1].load_state_dict(_entailment_outputs(name))
     if not SHORTEST_INPUT <= max_length <= longest_input(model):
         raise UserError(
             f"max_length must be from {SHORTEST_INPUT} to {longest_input(model)} for this "
@@ -106,6 +113,20 @@ def tokenize_pairs(
         )
     segments = encoded.get("token_type_ids") or [[0] * len(row) for row in ids]
     return [Tokens(*example) for example in zip(ids, segments, strict=True)]
+
+
+def _entailment_outputs(name: str | Path) -> dict[str, torch.Tensor]:
+    """The rows of the model's own output layer that stand for "no" and "yes"."""
+    model, _ = load_model(AutoModelForSequenceClassification, name)
+    places = {label.lower(): place for place, label in model.config.id2label.items()}
+    for pair in (("contradiction", "entailment"), ("not_entailment", "entailment"), MCTACO.classes):
+        if {*pair} <= places.keys():
+            whole = _linear_layers(model)[-1].state_dict()
+            return {part: rows[[places[label] for label in pair]] for part, rows in whole.items()}
+    raise UserError(
+        f"The model {str(name)!r} has no entailment head. Set entailment_head to false, or name "
+        "one that learnt MNLI, such as FacebookAI/roberta-large-mnli."
+    )
 
 
 def _linear_layers(module: nn.Module | None) -> list[nn.Linear]:

@@ -1,4 +1,4 @@
-"""The tuned forward pass: stock BERT and RoBERTa modules, run on packed tokens."""
+"""The tuned forward pass: stock BERT, RoBERTa and DeBERTa-v3 modules, run on packed tokens."""
 
 from typing import Any
 
@@ -7,13 +7,15 @@ from torch import Tensor
 
 from tcsnb.models.attention import HeadLayout, attend
 from tcsnb.models.batch import PackedBatch
+from tcsnb.models.deberta import attend_by_distance, distance_embeddings, is_deberta_v3
 from tcsnb.models.dropout import dropout
 
 ROBERTA_FAMILY = ("roberta", "xlm-roberta", "camembert")
 
 
 def is_packable(config: Any) -> bool:
-    return config.model_type in ("bert", *ROBERTA_FAMILY) and not config.is_decoder
+    like_bert = config.model_type in ("bert", *ROBERTA_FAMILY) and not config.is_decoder
+    return like_bert or is_deberta_v3(config)
 
 
 def read_states(encoder: Any, batch: PackedBatch, frozen_layers: int = 0) -> Tensor:
@@ -21,26 +23,11 @@ def read_states(encoder: Any, batch: PackedBatch, frozen_layers: int = 0) -> Ten
 
     On the packed path, no gradient goes back into the lowest `frozen_layers` or below them.
     """
-    config = encoder.config
-    if not is_packable(config):
-        padded = encoder(**padded_inputs(config, batch)).last_hidden_state
+    if not is_packable(encoder.config):
+        padded = encoder(**padded_inputs(encoder.config, batch)).last_hidden_state
         return padded.flatten(0, 1)[batch.grid.cells[batch.read]]
-
-    first_position = config.pad_token_id + 1 if config.model_type in ROBERTA_FAMILY else 0
-    hidden = encoder.embeddings(
-        input_ids=batch.ids[None],
-        token_type_ids=batch.segments[None],
-        position_ids=batch.positions[None] + first_position,
-    ).squeeze(0)
-    everywhere = HeadLayout(batch.grid, config.num_attention_heads)
-    where_read = HeadLayout(batch.read_grid, config.num_attention_heads)
-    *lower, last = encoder.encoder.layer
-    with torch.no_grad():
-        for layer in lower[:frozen_layers]:
-            hidden = _run_layer(layer, hidden, everywhere, hidden, everywhere)
-    for layer in lower[frozen_layers:]:
-        hidden = _run_layer(layer, hidden, everywhere, hidden, everywhere)
-    return _run_layer(last, hidden.index_select(0, batch.read), where_read, hidden, everywhere)
+    packed = PackedPass(encoder, batch, frozen_layers)
+    return packed.upper(packed.lower())
 
 
 def padded_inputs(config: Any, batch: PackedBatch) -> dict[str, Tensor]:
@@ -55,21 +42,59 @@ def padded_inputs(config: Any, batch: PackedBatch) -> dict[str, Tensor]:
     return inputs
 
 
-def _run_layer(
-    layer: Any, wanted: Tensor, wanted_layout: HeadLayout, hidden: Tensor, layout: HeadLayout
-) -> Tensor:
-    """One layer's output for the `wanted` rows, each attending to its own example in `hidden`."""
-    attention = layer.attention.self
-    shared = _in_compute_precision(hidden)
-    context = attend(
-        wanted_layout.spread(attention.query(shared if wanted is hidden else wanted)),
-        layout.spread(attention.key(shared)),
-        layout.spread(attention.value(shared)),
-        layout.filled,
-        attention.dropout,
-    )
-    attended = _add_and_norm(layer.attention.output, wanted_layout.collect(context), wanted)
-    return _add_and_norm(layer.output, layer.intermediate(attended), attended)
+class PackedPass:
+    """A batch's way through the encoder, in two halves that meet above the frozen layers."""
+
+    def __init__(self, encoder: Any, batch: PackedBatch, frozen_layers: int) -> None:
+        self._encoder, self._batch, self._frozen_layers = encoder, batch, frozen_layers
+        self._everywhere = HeadLayout(batch.grid, encoder.config.num_attention_heads)
+        self._distances = None
+        if is_deberta_v3(encoder.config):
+            self._distances = distance_embeddings(encoder, batch.grid.rows.shape[1])
+
+    def lower(self) -> Tensor:
+        """(tokens, hidden): what the first layer that learns is given."""
+        config, batch = self._encoder.config, self._batch
+        first_position = config.pad_token_id + 1 if config.model_type in ROBERTA_FAMILY else 0
+        hidden = self._encoder.embeddings(
+            input_ids=batch.ids[None],
+            token_type_ids=batch.segments[None],
+            position_ids=batch.positions[None] + first_position,
+        ).squeeze(0)
+        with torch.no_grad():
+            for layer in self._encoder.encoder.layer[: self._frozen_layers]:
+                hidden = self._run_layer(layer, hidden, self._everywhere, hidden)
+        return hidden
+
+    def upper(self, hidden: Tensor) -> Tensor:
+        """(read, hidden): the final states that follow from those."""
+        *layers, last = self._encoder.encoder.layer[self._frozen_layers :]
+        for layer in layers:
+            hidden = self._run_layer(layer, hidden, self._everywhere, hidden)
+        read = self._batch.read
+        if self._distances is not None:  # its scores go by place, so every row has to ask
+            return self._run_layer(last, hidden, self._everywhere, hidden).index_select(0, read)
+        where_read = HeadLayout(self._batch.read_grid, self._encoder.config.num_attention_heads)
+        return self._run_layer(last, hidden.index_select(0, read), where_read, hidden)
+
+    def _run_layer(
+        self, layer: Any, wanted: Tensor, wanted_layout: HeadLayout, hidden: Tensor
+    ) -> Tensor:
+        """A layer's output for the `wanted` rows, each attending to its own example in `hidden`."""
+        attention, layout = layer.attention.self, self._everywhere
+        shared = _in_compute_precision(hidden)
+        if self._distances is not None:
+            context = attend_by_distance(attention, shared, layout, self._distances)
+        else:
+            context = attend(
+                wanted_layout.spread(attention.query(shared if wanted is hidden else wanted)),
+                layout.spread(attention.key(shared)),
+                layout.spread(attention.value(shared)),
+                layout.filled,
+                attention.dropout,
+            )
+        attended = _add_and_norm(layer.attention.output, wanted_layout.collect(context), wanted)
+        return _add_and_norm(layer.output, layer.intermediate(attended), attended)
 
 
 def _add_and_norm(block: Any, values: Tensor, residual: Tensor) -> Tensor:

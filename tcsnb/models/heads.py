@@ -6,6 +6,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from tcsnb.models.batch import PackedBatch
+from tcsnb.models.deberta import is_deberta_v3
 from tcsnb.models.encoder import ROBERTA_FAMILY, is_packable, padded_inputs, read_states
 
 
@@ -13,10 +14,15 @@ def class_logits(model: Any, batch: PackedBatch) -> Tensor:
     """(examples, classes) from a stock sequence classifier. Each example reads its first token."""
     if not is_packable(model.config):
         return model(**padded_inputs(model.config, batch)).logits
-    first = read_states(model.base_model, batch)[:, None]
+    return logits_of_states(model, read_states(model.base_model, batch))
+
+
+def logits_of_states(model: Any, first_states: Tensor) -> Tensor:
+    """The same, from the final state of each example's first token."""
     if model.config.model_type in ROBERTA_FAMILY:
-        return model.classifier(first)
-    return model.classifier(model.dropout(model.base_model.pooler(first)))
+        return model.classifier(first_states[:, None])
+    pooler = model.pooler if is_deberta_v3(model.config) else model.base_model.pooler
+    return model.classifier(model.dropout(pooler(first_states[:, None])))
 
 
 def word_logits(model: Any, states: Tensor) -> Tensor:

@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from transformers import AutoModelForMaskedLM, AutoModelForPreTraining
 
 from tcsnb.errors import UserError
 from tcsnb.models.batch import PackedBatch
+from tcsnb.models.deberta import is_deberta_v3
 from tcsnb.models.encoder import ROBERTA_FAMILY, is_packable, padded_inputs, read_states
+from tcsnb.models.freezing import freeze
 from tcsnb.models.heads import word_logits
 from tcsnb.models.loading import load_model, load_tokenizer, save_model
 
@@ -39,18 +41,7 @@ class MaskedLM:
         return self.model.config.model_type == "bert"
 
     def freeze(self, count: int) -> None:
-        """Keep the lowest `count` layers as they are, and with them the embeddings below."""
-        if count == 0:
-            return
-        encoder, depth = self.model.base_model, self.model.config.num_hidden_layers
-        if count >= depth:
-            raise UserError(f"frozen_layers must be below {depth}.")
-        lists = (part for part in encoder.modules() if isinstance(part, nn.ModuleList))
-        layers = next((found for found in lists if len(found) == depth), None)
-        if layers is None:
-            raise UserError("This model's layers share their weights. Set frozen_layers to 0.")
-        for part in (encoder.embeddings, layers[:count]):
-            part.requires_grad_(False)
+        freeze(self.model, count)
 
     def guess(self, first: str, second: str, count: int = 5) -> dict[str, float]:
         """The likeliest tokens for a pair's first [MASK], with their probabilities."""
@@ -73,7 +64,7 @@ def pretraining_logits(
     model: Any, batch: PackedBatch, words: Tensor, firsts: Tensor
 ) -> tuple[Tensor, Tensor | None]:
     """(words, vocabulary) and, with a next-sentence head, (firsts, 2). Both index `batch.read`."""
-    if not is_packable(model.config):
+    if not is_packable(model.config) or is_deberta_v3(model.config):
         everywhere = model(**padded_inputs(model.config, batch))[0]
         return everywhere.flatten(0, 1)[batch.grid.cells[batch.read[words]]], None
     states = read_states(model.base_model, batch)

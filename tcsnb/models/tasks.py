@@ -16,11 +16,14 @@ def start_classifier(
     seed: int,
     answer_form: str = "written",
     new_pooler: bool = False,
+    entailment_head: bool = False,
 ) -> Classifier:
     """`model` with a head for `task`, ready to be fine-tuned."""
     if task == MCTACO:
-        return Answerer.start(model, max_length, seed, answer_form, new_pooler)
+        return Answerer.start(model, max_length, seed, answer_form, new_pooler, entailment_head)
     if answer_form != "written":
         raise UserError(f"answer_form is for MC-TACO's format. For {task.name}, leave it written.")
+    if entailment_head:
+        raise UserError(f"entailment_head is for MC-TACO's format. For {task.name}, leave it off.")
     kind = {CHOICE: Chooser, HIEVE: SubeventClassifier}.get(task, EventClassifier)
     return kind(*open_for_task(model, task, max_length, seed, new_pooler))

@@ -22,6 +22,8 @@ class LabelledBatch(NamedTuple):
 
 
 class Classification(Objective):
+    """An example is one sequence or, in multiple choice, a sequence with one score an option."""
+
     def __init__(self, model: Any, sequences: Sequence[Tokens], labels: Sequence[int]) -> None:
         super().__init__()
         self.model = model
@@ -41,11 +43,9 @@ class Classification(Objective):
         scores = class_logits(self.model, batch.inputs).float().view(len(batch.labels), -1)
         return functional.cross_entropy(scores, batch.labels) * batch.share
 
-
-class MultipleChoice(Classification):
-    """An example has a sequence for each option, and the model gives each sequence one score."""
-
     def fewest_parts(self, whole: Sequence[int]) -> int:
         """CosmosQA's 32 questions have ten times the tokens of MC-TACO's 32 rows."""
+        if len(self._examples[0]) == 1:
+            return 1
         tokens = sum(len(option.ids) for index in whole for option in self._examples[index])
         return math.ceil(tokens / _PART_TOKENS)

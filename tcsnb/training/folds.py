@@ -23,10 +23,13 @@ class Fold:
 class CrossValidation:
     """Hands out the folds that are still to do, and keeps the results of the rest in the run.
 
-    No seed is involved, so all settings are compared on the same folds.
+    No seed is involved, so all settings are compared on the same folds. With `max_folds`, only
+    the first few are done.
     """
 
-    def __init__(self, examples: Examples, folds: int, run: Run) -> None:
+    def __init__(
+        self, examples: Examples, folds: int, run: Run, max_folds: int | None = None
+    ) -> None:
         contexts = examples.contexts
         if not 2 <= folds <= len(set(contexts)):
             raise UserError(
@@ -34,8 +37,12 @@ class CrossValidation:
                 f"train_data, not {folds}."
             )
         self._examples, self._run = examples, run
-        self._splits = list(GroupKFold(folds).split(contexts, groups=contexts))
-        self._files = [run.folder / FOLDS / f"{number}.json" for number in range(1, folds + 1)]
+        self._splits = list(GroupKFold(folds).split(contexts, groups=contexts))[:max_folds]
+        self.count = len(self._splits)
+        self._files = [run.folder / FOLDS / f"{n}.json" for n in range(1, self.count + 1)]
+        self.caveats = []
+        if self.count < folds:
+            self.caveats.append(f"Cross-validated on {self.count} of {folds} folds.")
 
     def remaining(self) -> Iterator[Fold]:
         for number, (training, held_out) in enumerate(self._splits, 1):
@@ -52,12 +59,13 @@ class CrossValidation:
         content = {"rows": rows, "probabilities": probabilities.tolist(), "log": asdict(log)}
         write_json(self._files[fold.number - 1], content)
 
-    def results(self) -> tuple[np.ndarray, TrainingLog]:
-        """The held-out probabilities in the rows' order, and the trainings' logs added up."""
+    def results(self) -> tuple[Examples, np.ndarray, TrainingLog]:
+        """The held-out rows in their order, their probabilities, and the trainings' logs in one."""
         probabilities = np.empty((len(self._examples.rows), len(self._examples.task.classes)))
         total = TrainingLog()
         for fold in map(read_json, self._files):
             probabilities[fold["rows"]] = fold["probabilities"]
             total.examples += fold["log"]["examples"]
             total.seconds += fold["log"]["seconds"]
-        return probabilities, total
+        rows = sorted(row for _, held_out in self._splits for row in held_out)
+        return self._examples.take(rows), probabilities[rows], total

@@ -13,19 +13,36 @@ from tcsnb.errors import UserError
 from tcsnb.models.attention import attend
 from tcsnb.models.batch import Tokens, pack, to_device
 from tcsnb.models.dropout import dropout
-from tcsnb.models.encoder import read_states
+from tcsnb.models.encoder import is_packable, read_states
+from tcsnb.models.freezing import freeze
 from tcsnb.models.hardware import choose_hardware
 from tcsnb.models.heads import class_logits
 from tcsnb.models.inference import infer
 
 SHAPE = {"vocab_size": 99, "hidden_size": 32, "num_hidden_layers": 3, "num_attention_heads": 4}
-FAMILIES = ["bert", "roberta", "xlm-roberta", "camembert", "electra", "distilbert"]
+FAMILIES = ["bert", "roberta", "xlm-roberta", "camembert", "deberta-v3", "electra", "distilbert"]
+DEBERTA_V3 = {
+    "relative_attention": True,
+    "share_att_key": True,
+    "pos_att_type": ["p2c", "c2p"],
+    "position_biased_input": False,
+    "norm_rel_ebd": "layer_norm",
+    # So few that the examples reach the shared buckets, and go past the last one.
+    "position_buckets": 8,
+    "max_relative_positions": 20,
+    "pooler_hidden_size": 32,
+}
+UNUSUAL = {
+    "deberta-v3": ("deberta-v2", DEBERTA_V3),
+    "modernbert": ("modernbert", {"pad_token_id": 0}),
+}
 
 
 def make_model(family, kind=transformers.AutoModelForSequenceClassification):
     torch.manual_seed(0)
     # Wide weights, so that a token that leaks from a neighbour shows.
-    config = transformers.AutoConfig.for_model(family, **SHAPE, initializer_range=0.2)
+    family, more = UNUSUAL.get(family, (family, {}))
+    config = transformers.AutoConfig.for_model(family, **SHAPE, **more, initializer_range=0.2)
     return kind.from_config(config).eval()
 
 
@@ -49,7 +66,7 @@ def stock_inputs(model, examples):
         "input_ids": table([example.ids for example in examples], model.config.pad_token_id),
         "attention_mask": table([[1] * len(example.ids) for example in examples]),
     }
-    if model.config.model_type != "distilbert":
+    if model.config.model_type not in ("distilbert", "modernbert"):
         inputs["token_type_ids"] = table([example.segments for example in examples])
     return inputs
 
@@ -89,7 +106,7 @@ def test_pretrained_weights_equal_stock(name, device):
     assert_same_logits_and_gradients(model, tuned, model(**inputs.to(device)).logits)
 
 
-@pytest.mark.parametrize("family", ["bert", "roberta", "electra"])
+@pytest.mark.parametrize("family", ["bert", "roberta", "deberta-v3", "electra"])
 def test_any_positions_can_be_read(family, device):
     model, reads = make_model(family, transformers.AutoModel).to(device), [[8, 2], [0], [1, 2, 3]]
     examples = [
@@ -101,13 +118,29 @@ def test_any_positions_can_be_read(family, device):
     torch.testing.assert_close(found, expected, atol=1e-4, rtol=0)
 
 
-@pytest.mark.parametrize("family", ["bert", "roberta"])
+@pytest.mark.parametrize("family", ["bert", "roberta", "deberta-v3"])
 @settings(max_examples=15)
 @given(lengths=st.lists(st.integers(1, 40), min_size=1, max_size=6), seed=st.integers(0, 99))
 def test_no_example_depends_on_its_neighbours(family, lengths, seed):
     model, examples = make_model(family), make_examples(lengths, seed)
     alone = torch.cat([class_logits(model, pack([example])) for example in examples])
     torch.testing.assert_close(class_logits(model, pack(examples)), alone, atol=1e-4, rtol=0)
+
+
+def test_deberta_v3_is_packed_and_v2_is_not():
+    config = make_model("deberta-v3").config
+    assert is_packable(config)
+    config.conv_kernel_size = 3
+    assert not is_packable(config)
+
+
+@pytest.mark.parametrize("family", ["bert", "roberta", "deberta-v3", "modernbert"])
+def test_nothing_below_the_learning_layers_needs_a_gradient(family):
+    model = make_model(family)
+    freeze(model, 2)
+    inputs = stock_inputs(model, make_examples([5, 9]))
+    states = model(**inputs, output_hidden_states=True).hidden_states
+    assert [each.requires_grad for each in states] == [False, False, False, True]
 
 
 def test_linear_layers_see_no_padding_and_the_last_only_what_is_read():
@@ -127,9 +160,10 @@ def test_frozen_layers_change_no_state_and_get_no_gradient():
     assert reached == [False, False, True]
 
 
-def test_forward_and_backward_read_no_value_from_the_device():
+@pytest.mark.parametrize("family", ["bert", "deberta-v3"])
+def test_forward_and_backward_read_no_value_from_the_device(family):
     # The meta device has shapes and no values: whatever would wait for a GPU fails on it.
-    model = make_model("bert").train().to("meta")
+    model = make_model(family).train().to("meta")
     class_logits(model, to_device(pack(make_examples([5, 9])), model.device)).sum().backward()
     assert all(weight.grad is not None for weight in model.parameters())
 

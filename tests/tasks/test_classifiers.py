@@ -129,6 +129,34 @@ def test_with_new_poolers_bert_and_a_tacolm_start_from_the_same_head(tiny_bert, 
     torch.testing.assert_close(bert, without_pooler)
 
 
+@pytest.mark.parametrize(
+    ("labels", "kept"),
+    [
+        (["CONTRADICTION", "NEUTRAL", "ENTAILMENT"], [0, 2]),
+        (["entailment", "neutral", "contradiction"], [2, 0]),
+        (["entailment", "not_entailment"], [1, 0]),
+        (["no", "yes"], [0, 1]),
+    ],
+)
+def test_an_entailment_head_gives_no_and_yes_their_logits(tiny_bert, tmp_path, labels, kept):
+    stock = transformers.BertForSequenceClassification.from_pretrained(
+        tiny_bert, id2label=dict(enumerate(labels))
+    )
+    stock.classifier.bias.data.normal_()
+    stock.save_pretrained(tmp_path)
+    load_tokenizer(tiny_bert).save_pretrained(tmp_path)
+    start_classifier(MCTACO, tmp_path, 128, 0, entailment_head=True).save(tmp_path / "started")
+    ids = torch.tensor([[101, 2009, 102, 2154, 102]])
+    found = Answerer.load(tmp_path / "started").model(ids).logits
+    torch.testing.assert_close(found, stock(ids).logits[:, kept])
+
+
+@pytest.mark.parametrize(("task", "cause"), [(MCTACO, "has no"), (TIMEBANK, "leave it off")])
+def test_an_entailment_head_that_cannot_be_had_is_refused(tiny_bert, task, cause):
+    with pytest.raises(UserError, match=cause):
+        start_classifier(task, tiny_bert, 128, 0, entailment_head=True)
+
+
 def test_the_shipped_adapter_is_merged_into_the_start():
     from tcsnb.models.tacolm import TemporalModel
 

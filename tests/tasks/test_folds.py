@@ -27,11 +27,24 @@ def test_each_row_is_held_out_once_with_its_whole_sentence(tmp_path_factory, fol
     for fold in validation.remaining():
         assert not set(fold.training.contexts) & set(fold.held_out.contexts)
         validation.keep(fold, by_length(fold.held_out), TrainingLog([], len(fold.training.rows)))
-    probabilities, log = validation.results()
+    held_out, probabilities, log = validation.results()
+    assert (held_out, validation.caveats) == (EXAMPLES, [])
     assert np.array_equal(probabilities, by_length(EXAMPLES))
     assert log.examples == (folds - 1) * len(EXAMPLES.rows)
     found = Verdicts(EXAMPLES, probabilities).metrics["log_loss"]
     assert found == pytest.approx(log_loss(EXAMPLES.labels, probabilities))
+
+
+def test_the_first_folds_alone_are_the_same_folds_and_say_so(tmp_path):
+    whole = [*CrossValidation(EXAMPLES, 5, Run(tmp_path / "whole")).remaining()]
+    validation = CrossValidation(EXAMPLES, 5, Run(tmp_path / "part"), max_folds=2)
+    assert [*validation.remaining()] == whole[:2]
+    for fold in whole[:2]:
+        validation.keep(fold, by_length(fold.held_out), TrainingLog())
+    held_out, probabilities, _ = validation.results()
+    assert set(held_out.rows) == {*whole[0].held_out.rows, *whole[1].held_out.rows}
+    assert np.array_equal(probabilities, by_length(held_out))
+    assert validation.caveats == ["Cross-validated on 2 of 5 folds."]
 
 
 def test_a_finished_fold_is_not_done_again_and_leaves_no_checkpoint(tmp_path):
