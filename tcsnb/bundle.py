@@ -36,6 +36,7 @@ RECIPES = {
     "embeddings": 1,
     "distributions": 1,
     "tables": 1,
+    "recipes": 1,
     "tour": 1,
 }
 

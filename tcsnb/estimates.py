@@ -95,7 +95,7 @@ def _base_seconds(stage: str | None, given: dict[str, Any], layers: int) -> floa
             return (given["max_documents"] or 0) * _SECONDS_A_DOCUMENT
         case "intrinsic":
             return _SECONDS_AN_EVALUATION
-        case "ensembles" | "tables":
+        case "ensembles" | "tables" | "recipes":
             return 0
     return None
 

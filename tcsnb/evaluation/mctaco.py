@@ -8,6 +8,8 @@ import numpy as np
 from tcsnb.data.mctaco import Candidate, group_by_question
 from tcsnb.evaluation.bootstrap import mean_interval
 
+_LEAST_PROBABILITY = 1e-7  # float32 can round a probability to 0, whose log-loss is infinite
+
 
 @dataclass(frozen=True)
 class Score:
@@ -28,6 +30,10 @@ def score_question(gold: Sequence[bool | None], predicted: Sequence[bool]) -> tu
     mistakes = sum(g != p for g, p in pairs)
     # With no "yes" on either side, precision and recall both count as 1.
     return mistakes == 0, 2 * hits / (2 * hits + mistakes) if mistakes else 1.0
+
+
+def log_losses(chances_of_gold: np.ndarray) -> np.ndarray:
+    return -np.log(chances_of_gold.clip(_LEAST_PROBABILITY))
 
 
 def score_predictions(

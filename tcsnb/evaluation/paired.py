@@ -13,7 +13,7 @@ import numpy as np
 
 from tcsnb.data.mctaco import Candidate, group_by_question
 from tcsnb.evaluation.bootstrap import RESAMPLES, central_interval
-from tcsnb.evaluation.mctaco import score_question
+from tcsnb.evaluation.mctaco import log_losses, score_question
 from tcsnb.store.digest import digest_of
 
 _NAMES_A_ROW = ("sentence", "question", "answer", "group", "gold")
@@ -25,8 +25,8 @@ class Tally:
     parts: dict[str, np.ndarray]  # by metric, [2, groups]: the numerator's and the denominator's
 
 
-def tally(records: Sequence[dict[str, Any]]) -> Tally:
-    """From the lines of a run's predictions.jsonl."""
+def tally(records: Sequence[dict[str, Any]], chances: np.ndarray | None = None) -> Tally:
+    """From the lines of a run's predictions.jsonl. The `chances` of yes give the log-loss too."""
     test_set = digest_of([[record.get(key) for key in _NAMES_A_ROW] for record in records])
     gold, predicted = (np.array([each[key] for each in records]) for key in ("gold", "predicted"))
     if "answer" in records[0] and {*gold, *predicted} <= {"yes", "no"}:
@@ -34,7 +34,12 @@ def tally(records: Sequence[dict[str, Any]]) -> Tally:
             Candidate(r["sentence"], r["question"], r["answer"], category=r["category"])
             for r in records
         ]
-        return Tally(test_set, _by_question(rows, gold == "yes", predicted == "yes"))
+        parts = _by_question(rows, gold == "yes", predicted == "yes")
+        if chances is not None:
+            losses = log_losses(np.where(gold == "yes", chances, 1 - chances))
+            by_question = [(losses[at].sum(), len(at)) for at in group_by_question(rows)]
+            parts["log_loss"] = np.array(by_question).T
+        return Tally(test_set, parts)
     groups = [str(record.get("group", number)) for number, record in enumerate(records)]
     return Tally(test_set, _by_group(np.unique(groups, return_inverse=True)[1], gold, predicted))
 

@@ -12,11 +12,9 @@ from sklearn.metrics import precision_recall_fscore_support
 
 from tcsnb.data.mctaco import Candidate
 from tcsnb.evaluation.bootstrap import central_interval, resampled_means
-from tcsnb.evaluation.mctaco import score_predictions
+from tcsnb.evaluation.mctaco import log_losses, score_predictions
 from tcsnb.store.run import PREDICTIONS, RECORDS, Run
 from tcsnb.tasks.kinds import MCTACO, Examples
-
-_LEAST_PROBABILITY = 1e-7  # float32 can round a probability to 0, whose log-loss is infinite
 
 
 @dataclass(frozen=True)
@@ -48,8 +46,8 @@ class Verdicts:
             del scores["caveats"]
         else:
             scores = _class_scores(gold, self.predicted, self.examples)
-        right = self.probabilities[np.arange(len(gold)), gold].clip(_LEAST_PROBABILITY)
-        return scores | {"log_loss": float(-np.log(right).mean())}
+        right = self.probabilities[np.arange(len(gold)), gold]
+        return scores | {"log_loss": float(log_losses(right).mean())}
 
     def summary(self) -> str:
         """The task's main measures, with their 95% intervals."""

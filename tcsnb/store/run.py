@@ -20,6 +20,7 @@ CHECKPOINT = "checkpoint.pt"
 FACTS = "facts.json"
 FAILURE = "failure.json"
 FIGURES = "figures"
+HELD_OUT_PREFIX = "held_out_"  # of the files that cross-validation writes
 LOCK = ".lock"
 LOG = "log.txt"
 MANIFEST = "manifest.json"

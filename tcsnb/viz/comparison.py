@@ -11,6 +11,7 @@ from tcsnb.evaluation.comparison import Line
 from tcsnb.evaluation.layout import NOT_RUN, marked_labels, marked_notes
 from tcsnb.evaluation.mctaco import Score
 from tcsnb.evaluation.papers import PaperTable
+from tcsnb.evaluation.recipes import MEASURES
 from tcsnb.viz import markup
 from tcsnb.viz.style import COLOURS, COLUMN, PAGE, drawable, new_figure, wrapped
 
@@ -91,6 +92,28 @@ def differences(table: PaperTable, lines: Sequence[Line]) -> Figure:
     return figure
 
 
+def recipe_changes(changes: pd.DataFrame, caveats: Sequence[str]) -> Figure:
+    """What each recipe gains or loses, with its interval."""
+    changes = changes[changes.against != ""]
+    pairs = changes[["recipe", "against"]].drop_duplicates().to_numpy()
+    labels = [f"{_short(recipe, 40)}\nagainst {_short(other, 32)}" for recipe, other in pairs]
+    lines = _note_lines(["Bars are 95% paired intervals; right is better.", *caveats], PAGE)
+    with new_figure(PAGE, 0.7 + 0.32 * len(labels) + 0.12 * len(lines)) as figure:
+        panels = figure.subplots(1, len(MEASURES), sharey=True)
+        for axes, (metric, (heading, factor, _)) in zip(panels, MEASURES.items(), strict=True):
+            own, places = changes[changes.metric == metric], range(len(labels))
+            axes.axvline(0, color=_GREY, linewidth=0.8)
+            axes.hlines(places, factor * own.low, factor * own.high, color=COLOURS[0])
+            axes.plot(factor * own.change, places, "o", color=COLOURS[0], ms=4)
+            axes.set_title(f"{heading} change", size=8)
+            axes.locator_params(axis="x", nbins=4)
+        panels[0].invert_xaxis()
+        panels[0].set_yticks(places, labels, size=7)
+        panels[0].set_ylim(len(labels) - 0.5, -0.5)
+        _footnote(figure, lines)
+    return figure
+
+
 def frame_as_html(frame: pd.DataFrame, notes: Sequence[str]) -> str:
     header, *rows = (
         [markup.as_text(str(c)) for c in row] for row in [frame.columns, *frame.values]
@@ -98,8 +121,9 @@ def frame_as_html(frame: pd.DataFrame, notes: Sequence[str]) -> str:
     return markup.table(header, rows) + "".join(markup.paragraph(markup.as_text(n)) for n in notes)
 
 
-def _short(name: str) -> str:
-    return drawable(name if len(name) <= 24 else f"{name[:11]}…{name[-12:]}")
+def _short(name: str, most: int = 24) -> str:
+    half = most // 2
+    return drawable(name if len(name) <= most else f"{name[: half - 1]}…{name[-half:]}")
 
 
 def _note_lines(notes: Sequence[str], width: float) -> list[str]:

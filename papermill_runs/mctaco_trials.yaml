@@ -1,0 +1,65 @@
+format_version: 1
+title: Recipes for MC-TACO, on held-out dev questions
+description: >-
+  Ideas are tried on RoBERTa-base, one at a time, and judged by their log-loss on sentences of the
+  dev split that the model has not seen. The test split is never opened.
+
+parameters:
+  model: FacebookAI/roberta-base
+  train_data: mctaco/dev
+  test_data: null
+  folds: 5
+  max_folds: 2
+  frozen_layers: 6
+  epochs: 3
+  batch_size: 16
+  learning_rate: 3e-5
+  bias_correction: true
+  keep_model: false
+
+steps:
+  plain: {notebook: 04_finetuning, label: RoBERTa-base}
+  normalized:
+    notebook: 04_finetuning
+    label: Normalized units
+    parameters: {answer_form: normalized}
+  averaged:
+    notebook: 04_finetuning
+    label: Averaged weights
+    parameters: {averaged_share: 0.6}
+  adversarial:
+    notebook: 04_finetuning
+    label: Adversarial noise
+    parameters: {adversarial_noise: 0.01}
+  durationqa_first:
+    notebook: 04_finetuning
+    parameters: {train_data: durationqa/dev, folds: null, epochs: 1}
+  durationqa:
+    notebook: 04_finetuning
+    label: DurationQA first
+    parameters: {model: {run: durationqa_first}}
+
+  table:
+    notebook: 10_recipes
+    parameters:
+      against: {averaged: plain, adversarial: plain, durationqa: plain}
+
+columns:
+  - {metric: cross_validation.log_loss, label: Log-loss, digits: 3}
+  - {metric: cross_validation.em, label: EM, percent: true}
+  - {metric: cross_validation.f1, label: F1, percent: true}
+
+profiles:
+  smoke:
+    description: A tiny model on the sample, to check that the plan runs.
+    only: [plain, adversarial, durationqa, table]
+    parameters:
+      model: google/bert_uncased_L-2_H-128_A-2
+      train_data: sample/dev
+      folds: 2
+      frozen_layers: 1
+      learning_rate: 3e-4
+    steps:
+      durationqa_first: {parameters: {train_data: sample/test, folds: null}}
+      durationqa: {parameters: {model: {run: durationqa_first}}}
+      table: {parameters: {against: {durationqa: plain}}}

@@ -1,0 +1,87 @@
+"""Recipes compared on held-out questions."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import log_loss
+
+import tcsnb
+from tcsnb.errors import UserError
+from tcsnb.evaluation.recipes import as_text, caveats_of, compare, read_trials
+from tcsnb.evaluation.tasks import Verdicts
+from tcsnb.store.atomic import read_json, write_json
+from tcsnb.store.run import HELD_OUT_PREFIX, Run
+from tcsnb.tasks.sets import read_examples
+from tcsnb.viz.comparison import recipe_changes
+
+EXAMPLES = read_examples("sample/dev")
+
+
+def chances(examples, skill):
+    """Of yes: the same noise for every recipe, about a mean that moves towards the truth."""
+    noise = np.random.default_rng(0).normal(size=len(examples.rows))
+    return 1 / (1 + np.exp(-noise - skill * (2 * np.array(examples.labels) - 1)))
+
+
+@pytest.fixture
+def make_row(tmp_path):
+    def make(step, skill=None, examples=EXAMPLES, model="a/name"):
+        run = Run(tmp_path / step)
+        write_json(run.folder / "manifest.json", {"parameters": {"model": model}})
+        run.save_metrics(train_seconds=90, caveats=["On the sample."])
+        if skill is not None:
+            yes = chances(examples, skill)
+            verdicts = Verdicts(examples, np.stack([1 - yes, yes], axis=1))
+            verdicts.save(run, HELD_OUT_PREFIX)
+            run.save_metrics(cross_validation=verdicts.metrics | {"train_seconds": 240})
+            for fold in (1, 2):
+                write_json(run.folder / "folds" / f"{fold}.json", {})
+        names = {"step": step, "label": f"{step} $x", "cell": {}, "overrides": []}
+        return names | {"folders": [str(run.folder)]}
+
+    return make
+
+
+def test_changes_are_paired_and_minutes_include_earlier_stages(make_row):
+    rows = [
+        make_row("plain", 1),
+        make_row("first"),
+        make_row("better", 1.1, model={"run": "first"}),
+    ]
+    trials = read_trials([*rows, make_row("again", 1)])
+    changes = compare(trials, {"again": "plain"})
+    plain, better, again = changes[changes.metric == "log_loss"].itertuples()
+    expected = [log_loss(EXAMPLES.labels, chances(EXAMPLES, skill)) for skill in (1, 1.1)]
+    assert [plain.mean, better.mean] == pytest.approx(expected, abs=1e-5)
+    assert -0.05 < better.low < better.change < better.high < 0  # too small to see unpaired
+    assert (again.change, again.low, again.high) == (0, 0, 0)
+
+    cells = as_text(changes)
+    assert [*cells.Against] == ["", "1", "1"] and [*cells.Minutes] == ["2.0", "3.5", "2.0"]
+    assert [cell.endswith("*") for cell in cells["Log-loss change"]] == [False, True, False]
+    assert caveats_of(trials) == ["On 44 held-out questions.", "On the sample."]
+    figure = recipe_changes(changes, caveats_of(trials))
+    figure.draw_without_rendering()
+    assert len(figure.axes[0].get_yticklabels()) == 2
+
+
+def test_what_cannot_be_compared_is_refused(make_row):
+    plain = make_row("plain", 1)
+    with pytest.raises(UserError, match="This plan has 1"):
+        read_trials([plain, make_row("first")])
+    trials = read_trials([plain, make_row("part", 1, EXAMPLES.take(range(50)))])
+    with pytest.raises(UserError, match="held out different rows"):
+        compare(trials, {})
+    with pytest.raises(UserError, match=r"no cross-validated step 'plane'.*plain"):
+        compare(trials, {"part": "plane"})
+
+
+def test_the_smoke_trials_end_in_a_table_of_their_own_scores(tmp_path):
+    result = tcsnb.run("mctaco_trials", profile="smoke", out=tmp_path, jobs=2)
+    assert result.ok, result.runs
+    table = pd.read_csv(result.report.with_name("table.recipes.csv"))
+    folders = {run.name: run.folder for run in result.runs}
+    assert table.step.nunique() >= 3
+    for step, metric, mean in table[["step", "metric", "mean"]].to_numpy():
+        scores = read_json(folders[step] / "metrics.json")["cross_validation"]
+        assert mean == pytest.approx(scores[metric], abs=1e-5)
