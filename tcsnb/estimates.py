@@ -65,7 +65,7 @@ def describe(estimate: Estimate) -> str:
     pace = (
         f"at the pace of this plan's finished runs ({estimate.timed_runs})"
         if estimate.timed_runs
-        else "on two CPU cores"
+        else "on two CPU cores with bf16 (three times that without)"
     )
     line = f"Estimate: about {time} {pace}, and {disk} of disk besides downloads."
     if estimate.unknown_runs:
