@@ -12,9 +12,8 @@ from tcsnb.data.mctaco import Candidate, read_predictions
 from tcsnb.data.table import read_rows
 from tcsnb.errors import UserError
 from tcsnb.store.manifest import read_manifest
-from tcsnb.store.run import METRICS, PREDICTIONS, inherited_caveats, read_records
+from tcsnb.store.run import METRICS, PREDICTIONS, PROBABILITIES, inherited_caveats, read_records
 
-PROBABILITIES = "probabilities.txt"
 _FRACTION = re.compile(r"\d*\.\d+(e-?\d+)?|\de-\d+", re.IGNORECASE)
 _HEADINGS = ("probability", "probabilities", "score")
 

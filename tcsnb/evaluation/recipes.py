@@ -11,11 +11,10 @@ import numpy as np
 import pandas as pd
 
 from tcsnb.errors import UserError, suggest
-from tcsnb.evaluation.members import PROBABILITIES
 from tcsnb.evaluation.paired import Tally, comparable, paired_interval, tally
 from tcsnb.store.atomic import read_json
 from tcsnb.store.rows import PlanRow, full_label
-from tcsnb.store.run import FOLDS, HELD_OUT_PREFIX, MANIFEST, METRICS, RECORDS
+from tcsnb.store.run import FOLDS, HELD_OUT_PREFIX, MANIFEST, METRICS, PROBABILITIES, RECORDS
 
 # Each measure's heading, the factor that it is shown with, and its digits.
 MEASURES = {"log_loss": ("Log-loss", 1, 3), "em": ("EM", 100, 1), "f1": ("F1", 100, 1)}

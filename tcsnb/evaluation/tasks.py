@@ -13,7 +13,7 @@ from sklearn.metrics import precision_recall_fscore_support
 from tcsnb.data.mctaco import Candidate
 from tcsnb.evaluation.bootstrap import central_interval, resampled_means
 from tcsnb.evaluation.mctaco import log_losses, score_predictions
-from tcsnb.store.run import PREDICTIONS, RECORDS, Run
+from tcsnb.store.run import PREDICTIONS, PROBABILITIES, RECORDS, Run
 from tcsnb.tasks.kinds import MCTACO, Examples
 
 
@@ -79,7 +79,7 @@ class Verdicts:
         if self.examples.task == MCTACO:
             run.save_text(prefix + PREDICTIONS, _lines(each["predicted"] for each in records))
             chances = (f"{chance:.6f}" for chance in self.probabilities[:, 1].tolist())
-            run.save_text(f"{prefix}probabilities.txt", _lines(chances))
+            run.save_text(prefix + PROBABILITIES, _lines(chances))
 
 
 def _lines(texts: Iterable[str]) -> str:

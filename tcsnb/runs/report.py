@@ -17,7 +17,12 @@ from tcsnb.store import run as files
 from tcsnb.store.atomic import atomic, read_json, write_json, write_text
 from tcsnb.store.manifest import read_manifest
 
-_EXPORTED = (files.METRICS, files.MANIFEST, files.PREDICTIONS)
+_EXPORTED = (
+    files.METRICS,
+    files.MANIFEST,
+    files.PREDICTIONS,
+    files.HELD_OUT_PREFIX + files.PROBABILITIES,
+)
 _EXPORT_INDEX = "index.json"
 
 

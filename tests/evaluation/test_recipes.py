@@ -85,3 +85,8 @@ def test_the_smoke_trials_end_in_a_table_of_their_own_scores(tmp_path):
     for step, metric, mean in table[["step", "metric", "mean"]].to_numpy():
         scores = read_json(folders[step] / "metrics.json")["cross_validation"]
         assert mean == pytest.approx(scores[metric], abs=1e-5)
+
+    tcsnb.report("mctaco_trials", profile="smoke", out=tmp_path, export=tmp_path / "kept")
+    kept = np.loadtxt(tmp_path / "kept/plain.held_out_probabilities.txt")
+    scores = read_json(tmp_path / "kept/plain.metrics.json")["cross_validation"]
+    assert log_loss(EXAMPLES.labels, kept) == pytest.approx(scores["log_loss"], abs=1e-5)
