@@ -38,11 +38,18 @@ steps:
     notebook: 04_finetuning
     label: DurationQA first
     parameters: {model: {run: durationqa_first}}
+  temporal_tapt:
+    notebook: 02_tapt
+    parameters: {masking: temporal, time_rate: 0.8, mask_rate: 0.2}
+  temporal:
+    notebook: 04_finetuning
+    label: Temporal TAPT first
+    parameters: {model: {run: temporal_tapt}}
 
   table:
     notebook: 10_recipes
     parameters:
-      against: {averaged: plain, adversarial: plain, durationqa: plain}
+      against: {averaged: plain, adversarial: plain, durationqa: plain, temporal: plain}
 
 columns:
   - {metric: cross_validation.log_loss, label: Log-loss, digits: 3}
