@@ -57,10 +57,7 @@ def test_each_table_agrees_with_its_runs_and_stands_in_the_docs(folder):
             assert any(all(part in page for part in [table, *marks]) for page in pages)
     else:
         table = (folder / "summary.md").read_text(encoding="utf-8").partition("\n\n")[0]
-        parts = [re.sub(r" †\d+", "", table)]
-        if "not run" in table:  # of an unfinished plan, the docs give the figures alone
-            parts = re.findall(r"\| (\d+\.\d[^|]*) (?=\|)", table)
-        assert parts and any(all(part in page for part in parts) for page in pages)
+        assert table and any(re.sub(r" †\d+", "", table) in page for page in pages)
 
 
 @pytest.mark.parametrize("path", sorted(RESULTS.rglob("*.comparison.md")), ids=name_of)
