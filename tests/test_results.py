@@ -7,6 +7,7 @@ import shutil
 from pathlib import Path
 from statistics import mean
 
+import numpy as np
 import pytest
 
 import tcsnb
@@ -15,9 +16,11 @@ from tcsnb.evaluation.comparison import compare_with_first, line_up
 from tcsnb.evaluation.layout import as_text
 from tcsnb.evaluation.members import as_records
 from tcsnb.evaluation.papers import TABLES
+from tcsnb.evaluation.tasks import Verdicts
 from tcsnb.store.atomic import read_json
 from tcsnb.store.rows import look_up
 from tcsnb.store.run import Run
+from tcsnb.tasks.sets import NAMED_SETS, read_examples
 
 ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "papermill_runs" / "results"
@@ -60,17 +63,33 @@ def test_each_table_agrees_with_its_runs_and_stands_in_the_docs(folder):
         assert table and any(re.sub(r" †\d+", "", table) in page for page in pages)
 
 
-@pytest.mark.parametrize("path", sorted(RESULTS.rglob("*.comparison.md")), ids=name_of)
-def test_a_papers_table_is_what_the_kept_runs_give(public_data, path, tmp_path):
-    """Its means from their metrics and, on MC-TACO, its intervals from their predictions."""
+def rebuild_runs(export, out, public_data):
+    """Run folders from an export. Their records come from the kept predictions and the data."""
     gold = read_candidates(public_data("mctaco/test_9442.tsv"))
-    for manifest in path.parent.glob("*.manifest.json"):
-        run = Run(tmp_path / read_json(manifest)["id"])
-        for name in ("manifest.json", "metrics.json", "predictions.txt"):
-            if (kept := manifest.with_name(manifest.name.replace("manifest.json", name))).exists():
-                shutil.copyfile(kept, run.folder / name)
+    for path in export.glob("*.manifest.json"):
+        manifest, stem = read_json(path), path.name.removesuffix("manifest.json")
+        run = Run(out / manifest["id"])
+        for name in ("manifest.json", "metrics.json", "predictions.txt", "classes.txt"):
+            if (export / (stem + name)).exists():
+                shutil.copyfile(export / (stem + name), run.folder / name)
         if (run.folder / "predictions.txt").exists():
             run.save_predictions(as_records(gold, read_predictions(run.folder, len(gold))))
+        elif (run.folder / "classes.txt").exists():
+            name = manifest["parameters"]["test_data"]
+            for file in NAMED_SETS[name].files:
+                public_data(file)
+            examples, said = read_examples(name), (run.folder / "classes.txt").read_text().split()
+            verdicts = Verdicts(examples, np.equal.outer(said, examples.task.classes))
+            assert (
+                verdicts.metrics["by_class"] == read_json(run.folder / "metrics.json")["by_class"]
+            )
+            verdicts.save(run)
+
+
+@pytest.mark.parametrize("path", sorted(RESULTS.rglob("*.comparison.md")), ids=name_of)
+def test_a_papers_table_is_what_the_kept_runs_give(public_data, path, tmp_path):
+    """Its means from their metrics, and its intervals from their predictions."""
+    rebuild_runs(path.parent, tmp_path, public_data)
     given = read_json(path.with_name(path.name.replace("comparison.md", "manifest.json")))
     table, rows = TABLES[given["parameters"]["table"]], given["parameters"]["rows"]
     lines = line_up(table, [r | {"folders": [tmp_path / f for f in r["folders"]]} for r in rows])
@@ -78,7 +97,7 @@ def test_a_papers_table_is_what_the_kept_runs_give(public_data, path, tmp_path):
     shown = [line[2:-2].split(" | ") for line in path.read_text(encoding="utf-8").splitlines()[2:]]
     for again, cells in zip(as_text(table, lines).to_numpy(), shown, strict=False):
         unescaped = [cell.replace("\\", "") for cell in cells]
-        if table.resampled != "questions":  # those tasks' predictions are not kept
+        if not any(tmp_path.glob("*/predictions.jsonl")):  # TimeBank's are not kept
             unescaped = [cell.partition(" [")[0] for cell in unescaped]
         assert [*again] == unescaped
 

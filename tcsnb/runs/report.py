@@ -24,6 +24,7 @@ _EXPORTED = (
     files.HELD_OUT_PREFIX + files.PROBABILITIES,
 )
 _EXPORT_INDEX = "index.json"
+_PREDICTED_CLASSES = "classes.txt"
 
 
 @dataclass
@@ -74,6 +75,9 @@ def export_results(plan: Plan, runs: list[PlannedRun], folder: Path) -> None:
             if (run.folder / name).exists():
                 written.append(f"{run.name}.{name}")
                 shutil.copyfile(run.folder / name, folder / written[-1])
+        if classes := _predicted_classes(run):
+            written.append(f"{run.name}.{_PREDICTED_CLASSES}")
+            write_text(folder / written[-1], classes)
         for table in _saved_tables(plan, run) if run.step.notebook.gathers else ():
             for kind, text in (("md", table.markdown), ("csv", table.csv), ("tex", table.latex)):
                 written.append(f"{table.name}.{kind}")
@@ -83,6 +87,14 @@ def export_results(plan: Plan, runs: list[PlannedRun], folder: Path) -> None:
     write_json(
         index, {"format_version": 1, "plan": plan.name, "profile": plan.profile, "files": written}
     )
+
+
+def _predicted_classes(run: PlannedRun) -> str:
+    """For a task with no predictions.txt. Its records stay behind, as they quote the test data."""
+    if not read_manifest(run.folder) or (run.folder / files.PREDICTIONS).exists():
+        return ""
+    records = files.read_records(run.folder) or []
+    return "".join(f"{record['predicted']}\n" for record in records if "predicted" in record)
 
 
 def _collect(plan: Plan, run: PlannedRun, folder: Path) -> _Section:

@@ -81,6 +81,10 @@ def test_a_chain_of_stages_and_a_cross_validation(tmp_path):
     hits = [record["gold"] == record["predicted"] for record in records]
     assert metrics_of(second)["accuracy"] == sum(hits) / 14
     assert not (second / "predictions.txt").exists()
+    tcsnb.report(plan, out=tmp_path / "out", export=tmp_path / "kept")
+    (kept,) = tmp_path.glob("kept/*.classes.txt")
+    assert kept.name == "second.classes.txt"
+    assert kept.read_text().splitlines() == [record["predicted"] for record in records]
 
     metrics = metrics_of(third)
     assert "On a subset: 8 of the 9 questions of sample/swag/train." in metrics["caveats"]
