@@ -1,8 +1,8 @@
 format_version: 1
 title: Large encoders for MC-TACO, on held-out dev questions
 description: >-
-  Which model to start from. Each learns with its lower half frozen, and is judged on one fold of
-  the dev split. The test split is never opened.
+  Which model to start from. Each learns for one epoch with its lower half frozen, and is judged on
+  one fold of the dev split. The test split is never opened.
 
 parameters:
   train_data: mctaco/dev
@@ -10,7 +10,7 @@ parameters:
   folds: 5
   max_folds: 1
   frozen_layers: 12
-  epochs: 3
+  epochs: 1
   batch_size: 16
   learning_rate: 2e-5
   bias_correction: true
