@@ -97,7 +97,7 @@ def test_a_papers_table_is_what_the_kept_runs_give(public_data, path, tmp_path):
     shown = [line[2:-2].split(" | ") for line in path.read_text(encoding="utf-8").splitlines()[2:]]
     for again, cells in zip(as_text(table, lines).to_numpy(), shown, strict=False):
         unescaped = [cell.replace("\\", "") for cell in cells]
-        if not any(tmp_path.glob("*/predictions.jsonl")):  # TimeBank's are not kept
+        if table is TABLES["tacolm_table2"]:  # its results hold no predictions
             unescaped = [cell.partition(" [")[0] for cell in unescaped]
         assert [*again] == unescaped
 

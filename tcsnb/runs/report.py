@@ -71,7 +71,9 @@ def export_results(plan: Plan, runs: list[PlannedRun], folder: Path) -> None:
     write_text(folder / "summary.csv", summary.csv())
     written = []
     for run in runs:
-        for name in _EXPORTED if read_manifest(run.folder) else ():
+        if not read_manifest(run.folder):
+            continue
+        for name in _EXPORTED:
             if (run.folder / name).exists():
                 written.append(f"{run.name}.{name}")
                 shutil.copyfile(run.folder / name, folder / written[-1])
@@ -91,7 +93,7 @@ def export_results(plan: Plan, runs: list[PlannedRun], folder: Path) -> None:
 
 def _predicted_classes(run: PlannedRun) -> str:
     """For a task with no predictions.txt. Its records stay behind, as they quote the test data."""
-    if not read_manifest(run.folder) or (run.folder / files.PREDICTIONS).exists():
+    if (run.folder / files.PREDICTIONS).exists():
         return ""
     records = files.read_records(run.folder) or []
     return "".join(f"{record['predicted']}\n" for record in records if "predicted" in record)
