@@ -55,11 +55,11 @@ columns:
 profiles:
   laptop:
     description: >-
-      The shipped TacoLM stands in for the paper's pretraining. One epoch on half of the
-      training pairs, and one seed; the test file is whole.
+      The shipped TacoLM stands in for the paper's pretraining. One epoch on a quarter of
+      the training pairs, and one seed; the test file is whole.
     only: [bert, tacolm, table3]
     parameters:
-      max_train_questions: 19000
+      max_train_questions: 9000
       epochs: 1
     steps:
       bert: {parameters: {seed: 10}}
