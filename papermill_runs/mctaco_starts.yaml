@@ -29,8 +29,12 @@ steps:
     notebook: 04_finetuning
     label: ModernBERT-large
     parameters: {model: answerdotai/ModernBERT-large, frozen_layers: 14, learning_rate: 5e-5}
+  both:
+    notebook: 05_ensembles
+    label: Mean of RoBERTa and DeBERTa
+    parameters: {members: [{run: roberta}, {run: deberta}], method: mean_probability}
 
-  table: {notebook: 10_recipes, parameters: {against: {modernbert: roberta}}}
+  table: {notebook: 10_recipes, parameters: {against: {modernbert: roberta, both: deberta}}}
 
 columns:
   - {metric: cross_validation.log_loss, label: Log-loss, digits: 3}

@@ -156,7 +156,7 @@ def explore(
     """A widget that shows an event's distributions, for one model or several side by side.
 
     `tuples` is a tuple file or the run that made one; its counts and sentences are shown too.
-    `answerer` is a fine-tuned model, to which questions about the sentence can then be put.
+    `answerer` is a fine-tuned model or ensemble, which then takes questions about the sentence.
     """
     from tcsnb.viz.widgets.explorer import Explorer
 
@@ -197,16 +197,16 @@ def extract(
 
 
 def answer(file: str | Path, model: str | Path, *, device: str = "auto") -> list[Answer]:
-    """Judge each row of sentence, question and candidate with a fine-tuned model."""
+    """Judge each row of sentence, question and candidate with a fine-tuned model or ensemble."""
     from tcsnb.data.mctaco import read_candidates
 
     candidates = read_candidates(file, labelled=False)  # before the slow imports: fail quickly
 
-    from tcsnb.models.answerer import Answerer
+    from tcsnb.evaluation.committee import load_answerer
     from tcsnb.models.hardware import choose_hardware
 
     hardware = choose_hardware(device)
-    return Answerer.load(model).answer(candidates, hardware, _progress())
+    return load_answerer(model).answer(candidates, hardware, _progress())
 
 
 def score(gold: str | Path, predictions: str | Path) -> Score:

@@ -200,7 +200,9 @@ def extract(
 @app.command()
 def answer(
     file: Annotated[str, typer.Argument(help="Rows of sentence, question and candidate.")],
-    model: Annotated[str, typer.Option(help="A fine-tuned model: a run, a folder or a hub name.")],
+    model: Annotated[
+        str, typer.Option(help="A fine-tuned model or an ensemble: run, folder or hub name.")
+    ],
     as_json: Annotated[
         bool, typer.Option("--json", help="Print each row with its probability, as JSON.")
     ] = False,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -12,10 +13,21 @@ from tcsnb.data.mctaco import Candidate, read_predictions
 from tcsnb.data.table import read_rows
 from tcsnb.errors import UserError
 from tcsnb.store.manifest import read_manifest
-from tcsnb.store.run import METRICS, PREDICTIONS, PROBABILITIES, inherited_caveats, read_records
+from tcsnb.store.run import (
+    HELD_OUT_PREFIX,
+    METRICS,
+    PREDICTIONS,
+    PROBABILITIES,
+    inherited_caveats,
+    read_records,
+)
 
 _FRACTION = re.compile(r"\d*\.\d+(e-?\d+)?|\de-\d+", re.IGNORECASE)
 _HEADINGS = ("probability", "probabilities", "score")
+_TO_AGREE = {
+    "": ("the test data", "the ensemble and its members one test_data and max_test_questions"),
+    HELD_OUT_PREFIX: ("the first member", "the members one train_data, folds and max_folds"),
+}
 
 
 @dataclass(frozen=True)
@@ -28,16 +40,20 @@ class Member:
 
 def read_members(sources: Sequence[str], rows: Sequence[Candidate]) -> list[Member]:
     """Each source's answers to `rows`. One that answered other rows is refused."""
-    if len(sources) < 2:
-        raise UserError(f"An ensemble needs two members or more, not {len(sources)}.")
-    members = [read_member(Path(source).expanduser(), rows) for source in sources]
-    names = [member.name for member in members]
-    return [
-        replace(member, name=f"{member.name} ({number})")
-        if names.count(member.name) > 1
-        else member
-        for number, member in enumerate(members, 1)
-    ]
+    return _named_apart([read_member(path, rows) for path in _paths(sources)])
+
+
+def read_held_out(sources: Sequence[str]) -> tuple[list[Candidate], list[Member]]:
+    """The rows that cross-validated runs held out, and each run's answers to them."""
+    folders = _paths(sources)
+    for folder in folders:
+        if not (folder / (HELD_OUT_PREFIX + PREDICTIONS)).exists():
+            raise UserError(
+                f"{folder} has no held-out answers. With no test_data, each member must be a run "
+                "with folds, on questions in MC-TACO's format."
+            )
+    rows = as_candidates(read_records(folders[0], HELD_OUT_PREFIX) or [])
+    return rows, _named_apart([_read_run(folder, rows, HELD_OUT_PREFIX) for folder in folders])
 
 
 def read_member(path: Path, rows: Sequence[Candidate]) -> Member:
@@ -61,28 +77,52 @@ def as_records(rows: Sequence[Candidate], says_yes: Sequence[bool]) -> list[dict
     ]
 
 
-def _read_run(folder: Path, rows: Sequence[Candidate]) -> Member:
+def as_candidates(records: Sequence[dict[str, Any]]) -> list[Candidate]:
+    return [
+        Candidate(r["sentence"], r["question"], r["answer"], r["gold"] == "yes", r["category"])
+        for r in records
+    ]
+
+
+def _paths(sources: Sequence[str]) -> list[Path]:
+    if len(sources) < 2:
+        raise UserError(f"An ensemble needs two members or more, not {len(sources)}.")
+    return [Path(source).expanduser() for source in sources]
+
+
+def _named_apart(members: list[Member]) -> list[Member]:
+    names = [member.name for member in members]
+    return [
+        replace(member, name=f"{member.name} ({number})")
+        if names.count(member.name) > 1
+        else member
+        for number, member in enumerate(members, 1)
+    ]
+
+
+def _read_run(folder: Path, rows: Sequence[Candidate], prefix: str = "") -> Member:
     manifest = read_manifest(folder) or {}
     name = manifest.get("step", folder.name)
-    if not (folder / PREDICTIONS).exists():
+    said, chances = folder / (prefix + PREDICTIONS), folder / (prefix + PROBABILITIES)
+    if not said.exists():
         raise UserError(f"{folder}: no {PREDICTIONS}. A member must have answered yes or no.")
-    if (records := read_records(folder)) is not None:
+    if (records := read_records(folder, prefix)) is not None:
         answered = [
             (record["sentence"], record["question"], record["answer"]) for record in records
         ]
         wanted = [(row.sentence, row.question, row.answer) for row in rows]
         for number, (theirs, ours) in enumerate(zip_longest(answered, wanted), 1):
             if theirs != ours:
+                source, remedy = _TO_AGREE[prefix]
                 raise UserError(
                     f"The member {name} ({folder}) answered other rows: it has {len(answered):,}, "
-                    f"the test data has {len(wanted):,}, and they first differ at row {number:,}. "
-                    "Give the ensemble and its members one test_data and max_test_questions."
+                    f"{source} has {len(wanted):,}, and they first differ at row {number:,}. "
+                    f"Give {remedy}."
                 )
-    has_probabilities = (folder / PROBABILITIES).exists()
     return Member(
         name,
-        np.array(read_predictions(folder, len(rows))),
-        _read_probabilities(folder / PROBABILITIES, len(rows)) if has_probabilities else None,
+        np.array(read_predictions(said, len(rows))),
+        _read_probabilities(chances, len(rows)) if chances.exists() else None,
         inherited_caveats(str(folder)),
     )
 

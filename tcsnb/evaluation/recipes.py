@@ -1,6 +1,5 @@
 """Recipes compared on held-out questions, so that the test split has no say in the choice."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,8 +12,17 @@ import pandas as pd
 from tcsnb.errors import UserError, suggest
 from tcsnb.evaluation.paired import Tally, comparable, paired_interval, tally
 from tcsnb.store.atomic import read_json
+from tcsnb.store.manifest import member_paths
 from tcsnb.store.rows import PlanRow, full_label
-from tcsnb.store.run import FOLDS, HELD_OUT_PREFIX, MANIFEST, METRICS, PROBABILITIES, RECORDS
+from tcsnb.store.run import (
+    FOLDS,
+    HELD_OUT_PREFIX,
+    MANIFEST,
+    METRICS,
+    PREDICTIONS,
+    PROBABILITIES,
+    read_records,
+)
 
 # Each measure's heading, the factor that it is shown with, and its digits.
 MEASURES = {"log_loss": ("Log-loss", 1, 3), "em": ("EM", 100, 1), "f1": ("F1", 100, 1)}
@@ -22,7 +30,7 @@ LEGEND = [
     "Log-loss is in nats a candidate, and lower is better. EM and F1 are percentages.",
     "A change has its 95% paired bootstrap interval over questions; a star marks one that leaves "
     "out zero.",
-    "Minutes are those of training one fold's model, with its earlier stages.",
+    "Minutes are those of training one fold's model, with its earlier stages or its members.",
 ]
 
 
@@ -47,7 +55,7 @@ def read_trials(rows: Sequence[PlanRow]) -> list[Trial]:
     trials = [
         _read_trial(row)
         for row in rows
-        if all(Path(folder, HELD_OUT_PREFIX + PROBABILITIES).exists() for folder in row["folders"])
+        if all(Path(folder, HELD_OUT_PREFIX + PREDICTIONS).exists() for folder in row["folders"])
     ]
     if len(trials) < 2:
         raise UserError(
@@ -116,18 +124,27 @@ def _read_trial(row: PlanRow) -> Trial:
     folders = [*map(Path, row["folders"])]
     tallies, seconds, caveats = [], [], []
     for folder in folders:
-        records = (folder / (HELD_OUT_PREFIX + RECORDS)).read_bytes().splitlines()
-        chances = np.loadtxt(folder / (HELD_OUT_PREFIX + PROBABILITIES), ndmin=1)
-        tallies.append(tally([*map(json.loads, records)], chances))
+        if not (chances := folder / (HELD_OUT_PREFIX + PROBABILITIES)).exists():
+            raise UserError(
+                f"The step {row['step']} is a majority vote, which has no log-loss. "
+                "Give it method: mean_probability."
+            )
+        records = read_records(folder, HELD_OUT_PREFIX) or []
+        tallies.append(tally(records, np.loadtxt(chances, ndmin=1)))
         metrics = read_json(folder / METRICS)
-        folds = len([*(folder / FOLDS).glob("*.json")])
-        seconds.append(
-            metrics["cross_validation"]["train_seconds"] / folds + _earlier_seconds(folder)
-        )
+        seconds.append(_fold_seconds(folder))
         caveats += metrics.get("caveats", [])
     caveats += [f"Overridden: {override}." for override in row["overrides"]]
     questions = metrics["cross_validation"]["questions"]
     return Trial(row["step"], full_label(row), tallies, mean(seconds) / 60, questions, caveats)
+
+
+def _fold_seconds(folder: Path) -> float:
+    if members := member_paths(folder):
+        return sum(map(_fold_seconds, members))
+    folds = len([*(folder / FOLDS).glob("*.json")])
+    seconds = read_json(folder / METRICS)["cross_validation"]["train_seconds"]
+    return seconds / folds + _earlier_seconds(folder)
 
 
 def _earlier_seconds(folder: Path) -> float:

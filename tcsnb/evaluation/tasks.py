@@ -1,6 +1,5 @@
 """A model's verdicts on a task's rows: their scores, and the files that record them."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -13,7 +12,7 @@ from sklearn.metrics import precision_recall_fscore_support
 from tcsnb.data.mctaco import Candidate
 from tcsnb.evaluation.bootstrap import central_interval, resampled_means
 from tcsnb.evaluation.mctaco import log_losses, score_predictions
-from tcsnb.store.run import PREDICTIONS, PROBABILITIES, RECORDS, Run
+from tcsnb.store.run import PREDICTIONS, PROBABILITIES, Run
 from tcsnb.tasks.kinds import MCTACO, Examples
 
 
@@ -75,7 +74,7 @@ class Verdicts:
     def save(self, run: Run, prefix: str = "") -> None:
         """Write `predictions.jsonl` and, for MC-TACO, the benchmark's own format beside it."""
         records = self.records()
-        run.save_text(prefix + RECORDS, _lines(map(json.dumps, records)))
+        run.save_predictions(records, prefix)
         if self.examples.task == MCTACO:
             run.save_text(prefix + PREDICTIONS, _lines(each["predicted"] for each in records))
             chances = (f"{chance:.6f}" for chance in self.probabilities[:, 1].tolist())

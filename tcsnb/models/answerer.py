@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from transformers import AutoModelForSequenceClassification
 
 from tcsnb.data.mctaco import Candidate
@@ -81,11 +82,8 @@ class Answerer(Classifier):
     def answer(
         self, candidates: Sequence[Candidate], hardware: Hardware, progress: Progress = no_progress
     ) -> list[Answer]:
-        chances = self.probabilities(candidates, hardware, progress)[:, 1].tolist()
-        return [
-            Answer(row.sentence, row.question, row.answer, MCTACO.classes[chance > 0.5], chance)
-            for row, chance in zip(candidates, chances, strict=True)
-        ]
+        chances = self.probabilities(candidates, hardware, progress)[:, 1]
+        return as_answers(candidates, chances > 0.5, chances)
 
     def _with_value_tokens(self, rows: Sequence[Candidate]) -> list[Tokens]:
         """TacoLM's query opens the answer. It goes in as ids: a tokenizer would take it apart."""
@@ -102,6 +100,15 @@ class Answerer(Classifier):
                     [*plain.segments, *[plain.segments[-1]] * len(query)],
                 )
         return examples
+
+
+def as_answers(
+    candidates: Sequence[Candidate], says_yes: np.ndarray, chances: np.ndarray
+) -> list[Answer]:
+    return [
+        Answer(row.sentence, row.question, row.answer, MCTACO.classes[said], chance)
+        for row, said, chance in zip(candidates, says_yes.tolist(), chances.tolist(), strict=True)
+    ]
 
 
 def tokenize_candidates(

@@ -31,6 +31,15 @@ def read_manifest(folder: Path) -> dict[str, Any] | None:
     return manifest
 
 
+def member_paths(folder: Path) -> list[Path]:
+    """The runs and files of which a finished ensemble was made. Other runs have none."""
+    manifest = read_manifest(folder)
+    given = manifest["parameters"] if manifest else {}
+    members = given["members"] if {"members", "method", "ties"} <= given.keys() else []
+    runs = folder.resolve().parent
+    return [runs / each["run"] if isinstance(each, dict) else Path(each) for each in members]
+
+
 def write_manifest(folder: Path, entries: dict[str, Any]) -> None:
     versions = {"tcsnb": __version__, "python": platform.python_version()}
     versions |= {name: metadata.version(name) for name in _PACKAGES}

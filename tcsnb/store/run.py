@@ -67,8 +67,8 @@ class Run:
     def save_text(self, name: str, text: str) -> None:
         write_text(self.folder / name, text)
 
-    def save_predictions(self, rows: Iterable[dict[str, Any]]) -> None:
-        self.save_text(RECORDS, "".join(f"{json.dumps(row)}\n" for row in rows))
+    def save_predictions(self, rows: Iterable[dict[str, Any]], prefix: str = "") -> None:
+        self.save_text(prefix + RECORDS, "".join(f"{json.dumps(row)}\n" for row in rows))
 
     def model_after(self, epoch: int, epochs: int) -> Path:
         """Where an epoch's model goes. The last epoch's is the run's model."""
@@ -104,9 +104,9 @@ class Run:
         write_json(path, (read_json(path) if path.exists() else {}) | entries)
 
 
-def read_records(folder: Path) -> list[dict[str, Any]] | None:
+def read_records(folder: Path, prefix: str = "") -> list[dict[str, Any]] | None:
     """What a run saved with `save_predictions`, if anything."""
-    path = folder / RECORDS
+    path = folder / (prefix + RECORDS)
     return [*map(json.loads, path.read_bytes().splitlines())] if path.exists() else None
 
 

@@ -7,6 +7,7 @@ from sklearn.metrics import log_loss
 
 import tcsnb
 from tcsnb.errors import UserError
+from tcsnb.evaluation.members import read_held_out
 from tcsnb.evaluation.recipes import as_text, caveats_of, compare, read_trials
 from tcsnb.evaluation.tasks import Verdicts
 from tcsnb.store.atomic import read_json, write_json
@@ -27,7 +28,9 @@ def chances(examples, skill):
 def make_row(tmp_path):
     def make(step, skill=None, examples=EXAMPLES, model="a/name"):
         run = Run(tmp_path / step)
-        write_json(run.folder / "manifest.json", {"parameters": {"model": model}})
+        write_json(
+            run.folder / "manifest.json", {"format_version": 1, "parameters": {"model": model}}
+        )
         run.save_metrics(train_seconds=90, caveats=["On the sample."])
         if skill is not None:
             yes = chances(examples, skill)
@@ -65,19 +68,35 @@ def test_changes_are_paired_and_minutes_include_earlier_stages(make_row):
     assert len(figure.axes[0].get_yticklabels()) == 2
 
 
-def test_what_cannot_be_compared_is_refused(make_row):
+def test_what_cannot_be_compared_is_refused(make_row, tmp_path):
     plain = make_row("plain", 1)
     with pytest.raises(UserError, match="This plan has 1"):
         read_trials([plain, make_row("first")])
-    trials = read_trials([plain, make_row("part", 1, EXAMPLES.take(range(50)))])
+    part = make_row("part", 1, EXAMPLES.take(range(50)))
+    trials = read_trials([plain, part])
     with pytest.raises(UserError, match="held out different rows"):
         compare(trials, {})
+    with pytest.raises(UserError, match=r"answered other rows.*folds and max_folds"):
+        read_held_out([tmp_path / "plain", tmp_path / "part"])
+    with pytest.raises(UserError, match="first has no held-out answers"):
+        read_held_out([tmp_path / "plain", tmp_path / "first"])
+    (tmp_path / "part/held_out_probabilities.txt").unlink()
+    with pytest.raises(UserError, match="part is a majority vote"):
+        read_trials([plain, part])
     with pytest.raises(UserError, match=r"no cross-validated step 'plane'.*plain"):
         compare(trials, {"part": "plane"})
 
 
 def test_the_smoke_trials_end_in_a_table_of_their_own_scores(tmp_path):
-    result = tcsnb.run("mctaco_trials", profile="smoke", out=tmp_path, jobs=2)
+    plan = tmp_path / "mine.yaml"
+    plan.write_text(
+        "extend: mctaco_trials\n"
+        "steps:\n"
+        "  together:\n"
+        "    notebook: 05_ensembles\n"
+        "    parameters: {members: [{run: plain}, {run: adversarial}], method: mean_probability}\n"
+    )
+    result = tcsnb.run(plan, profile="smoke", out=tmp_path, jobs=2)
     assert result.ok, result.runs
     table = pd.read_csv(result.report.with_name("table.recipes.csv"))
     folders = {run.name: run.folder for run in result.runs}
@@ -86,7 +105,14 @@ def test_the_smoke_trials_end_in_a_table_of_their_own_scores(tmp_path):
         scores = read_json(folders[step] / "metrics.json")["cross_validation"]
         assert mean == pytest.approx(scores[metric], abs=1e-5)
 
-    tcsnb.report("mctaco_trials", profile="smoke", out=tmp_path, export=tmp_path / "kept")
+    tcsnb.report(plan, profile="smoke", out=tmp_path, export=tmp_path / "kept")
     kept = np.loadtxt(tmp_path / "kept/plain.held_out_probabilities.txt")
     scores = read_json(tmp_path / "kept/plain.metrics.json")["cross_validation"]
     assert log_loss(EXAMPLES.labels, kept) == pytest.approx(scores["log_loss"], abs=1e-5)
+
+    members = ["plain", "adversarial"]
+    alone = [np.loadtxt(tmp_path / f"kept/{name}.held_out_probabilities.txt") for name in members]
+    together = np.loadtxt(tmp_path / "kept/together.held_out_probabilities.txt")
+    assert together == pytest.approx(np.mean(alone, axis=0), abs=1e-6)
+    minutes = table.groupby("step").minutes.first()
+    assert minutes["together"] == pytest.approx(minutes[members].sum())

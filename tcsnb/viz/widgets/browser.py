@@ -11,7 +11,7 @@ from ipywidgets import HTML, Dropdown, Select, Text
 
 from tcsnb.data.mctaco import Candidate, group_by_question
 from tcsnb.errors import UserError
-from tcsnb.evaluation.members import Member, read_member
+from tcsnb.evaluation.members import Member, as_candidates, read_member
 from tcsnb.inspection.probes import probe_answer
 from tcsnb.models.answerer import Answerer
 from tcsnb.models.hardware import choose_hardware
@@ -67,10 +67,7 @@ class RunBrowser(View):
         records = read_records(folder)
         if not records or "question" not in records[0]:
             raise UserError(f"{folder} is not a run that answered MC-TACO's kind of question.")
-        rows = [
-            Candidate(r["sentence"], r["question"], r["answer"], r["gold"] == "yes", r["category"])
-            for r in records
-        ]
+        rows = as_candidates(records)
         answerer = Answerer.load(folder) if (folder / MODEL).is_dir() else None
         return cls(rows, read_member(folder, rows), answerer, device)
 

@@ -8,6 +8,7 @@ from ipywidgets import Button, Dropdown, Text, Textarea
 
 from tcsnb.data.mctaco import Candidate
 from tcsnb.errors import UserError
+from tcsnb.evaluation.committee import Committee, load_answerer
 from tcsnb.models.answerer import Answerer
 from tcsnb.models.hardware import Hardware
 from tcsnb.store.models import model_title
@@ -98,9 +99,9 @@ class Questions(View):
         return rows
 
     @cached_property
-    def _answerer(self) -> Answerer:
+    def _answerer(self) -> Answerer | Committee:
         self.say(f"Loading {model_title(self._name)}…")
-        answerer = Answerer.load(self._name)
+        answerer = load_answerer(self._name)
         self.say("")
         return answerer
 
