@@ -12,6 +12,7 @@ import pytest
 
 import tcsnb
 from tcsnb.data.mctaco import read_candidates, read_predictions
+from tcsnb.evaluation import recipes
 from tcsnb.evaluation.comparison import compare_with_first, line_up
 from tcsnb.evaluation.layout import as_text
 from tcsnb.evaluation.members import as_records
@@ -21,6 +22,8 @@ from tcsnb.store.atomic import read_json
 from tcsnb.store.rows import look_up
 from tcsnb.store.run import Run
 from tcsnb.tasks.sets import NAMED_SETS, read_examples
+from tcsnb.training.checkpoint import TrainingLog
+from tcsnb.training.folds import CrossValidation
 
 ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "papermill_runs" / "results"
@@ -53,8 +56,8 @@ def test_each_table_agrees_with_its_runs_and_stands_in_the_docs(folder):
             ]
             assert (float(row["mean"]), int(row["runs"])) == (mean(seeds), len(seeds))
     pages = [page.read_text(encoding="utf-8") for page in PAGES]
-    if papers := [*folder.glob("*.comparison.md")]:  # these stand in for the summary
-        for path in papers:
+    if fuller := [*folder.glob("*.comparison.md"), *folder.glob("*.recipes.md")]:
+        for path in fuller:  # these stand in for the summary
             table, _, notes = path.read_text(encoding="utf-8").partition("\n\n")
             marks = re.findall(r"^- (†.*)", notes, re.MULTILINE)
             assert any(all(part in page for part in [table, *marks]) for page in pages)
@@ -66,7 +69,9 @@ def test_each_table_agrees_with_its_runs_and_stands_in_the_docs(folder):
 def rebuild_runs(export, out, public_data):
     """Run folders from an export. Their records come from the kept predictions and the data."""
     gold = read_candidates(public_data("mctaco/test_9442.tsv"))
-    for path in export.glob("*.manifest.json"):
+    paths = [*export.glob("*.manifest.json")]
+    manifests = {manifest["id"]: manifest for manifest in map(read_json, paths)}
+    for path in paths:
         manifest, stem = read_json(path), path.name.removesuffix("manifest.json")
         run = Run(out / manifest["id"])
         for name in ("manifest.json", "metrics.json", "predictions.txt", "classes.txt"):
@@ -84,6 +89,37 @@ def rebuild_runs(export, out, public_data):
                 verdicts.metrics["by_class"] == read_json(run.folder / "metrics.json")["by_class"]
             )
             verdicts.save(run)
+        if (held_out := export / f"{stem}held_out_probabilities.txt").exists():
+            public_data("mctaco/dev_3783.tsv")
+            given = manifest["parameters"]
+            while "members" in given:  # an ensemble has its members' folds
+                given = manifests[given["members"][0]["run"]]["parameters"]
+            rebuild_folds(run, given, np.loadtxt(held_out))
+
+
+def rebuild_folds(run, given, chances):
+    examples = read_examples(given["train_data"])
+    folds = CrossValidation(examples, given["folds"], run, given["max_folds"])
+    for fold in folds.remaining():
+        folds.keep(fold, np.zeros((len(fold.held_out.rows), 2)), TrainingLog())
+    verdicts = Verdicts(folds.results()[0], np.column_stack([1 - chances, chances]))
+    measured = read_json(run.folder / "metrics.json")["cross_validation"]
+    for name in ("em", "f1", "log_loss"):
+        assert verdicts.metrics[name] == pytest.approx(measured[name], abs=1e-4)
+    verdicts.save(run, "held_out_")
+
+
+@pytest.mark.parametrize("path", sorted(RESULTS.rglob("*.recipes.md")), ids=name_of)
+def test_a_table_of_recipes_is_what_the_kept_probabilities_give(public_data, path, tmp_path):
+    rebuild_runs(path.parent, tmp_path, public_data)
+    given = read_json(path.with_name(path.name.replace("recipes.md", "manifest.json")))
+    rows = given["parameters"]["rows"]
+    trials = recipes.read_trials(
+        [r | {"folders": [tmp_path / f for f in r["folders"]]} for r in rows]
+    )
+    again = recipes.as_text(recipes.compare(trials, given["parameters"]["against"]))
+    table = path.read_text(encoding="utf-8").partition("\n\n")[0].replace("\\", "")
+    assert again.to_numpy().tolist() == [line[2:-2].split(" | ") for line in table.splitlines()[2:]]
 
 
 @pytest.mark.parametrize("path", sorted(RESULTS.rglob("*.comparison.md")), ids=name_of)
