@@ -14,6 +14,7 @@ import numpy as np
 from tcsnb.data.mctaco import Candidate, group_by_question
 from tcsnb.evaluation.bootstrap import RESAMPLES, central_interval
 from tcsnb.evaluation.mctaco import log_losses, score_question
+from tcsnb.evaluation.members import as_candidates
 from tcsnb.store.digest import digest_of
 
 _NAMES_A_ROW = ("sentence", "question", "answer", "group", "gold")
@@ -30,10 +31,7 @@ def tally(records: Sequence[dict[str, Any]], chances: np.ndarray | None = None) 
     test_set = digest_of([[record.get(key) for key in _NAMES_A_ROW] for record in records])
     gold, predicted = (np.array([each[key] for each in records]) for key in ("gold", "predicted"))
     if "answer" in records[0] and {*gold, *predicted} <= {"yes", "no"}:
-        rows = [
-            Candidate(r["sentence"], r["question"], r["answer"], category=r["category"])
-            for r in records
-        ]
+        rows = as_candidates(records)
         parts = _by_question(rows, gold == "yes", predicted == "yes")
         if chances is not None:
             losses = log_losses(np.where(gold == "yes", chances, 1 - chances))
