@@ -30,7 +30,7 @@ steps:
   adversarial:
     notebook: 04_finetuning
     label: Adversarial noise
-    parameters: {adversarial_noise: 0.01}
+    parameters: {adversarial_noise: 0.002}  # at 0.01 it hardly learns
   durationqa_first:
     notebook: 04_finetuning
     parameters: {train_data: durationqa/dev, folds: null, epochs: 1}
