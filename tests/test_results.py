@@ -20,7 +20,7 @@ from tcsnb.evaluation.papers import TABLES
 from tcsnb.evaluation.tasks import Verdicts
 from tcsnb.store.atomic import read_json
 from tcsnb.store.rows import look_up
-from tcsnb.store.run import Run
+from tcsnb.store.run import HELD_OUT_PREFIX, Run
 from tcsnb.tasks.sets import NAMED_SETS, read_examples
 from tcsnb.training.checkpoint import TrainingLog
 from tcsnb.training.folds import CrossValidation
@@ -69,10 +69,10 @@ def test_each_table_agrees_with_its_runs_and_stands_in_the_docs(folder):
 def rebuild_runs(export, out, public_data):
     """Run folders from an export. Their records come from the kept predictions and the data."""
     gold = read_candidates(public_data("mctaco/test_9442.tsv"))
-    paths = [*export.glob("*.manifest.json")]
-    manifests = {manifest["id"]: manifest for manifest in map(read_json, paths)}
-    for path in paths:
-        manifest, stem = read_json(path), path.name.removesuffix("manifest.json")
+    manifests = {path: read_json(path) for path in export.glob("*.manifest.json")}
+    parameters = {manifest["id"]: manifest["parameters"] for manifest in manifests.values()}
+    for path, manifest in manifests.items():
+        stem = path.name.removesuffix("manifest.json")
         run = Run(out / manifest["id"])
         for name in ("manifest.json", "metrics.json", "predictions.txt", "classes.txt"):
             if (export / (stem + name)).exists():
@@ -89,11 +89,11 @@ def rebuild_runs(export, out, public_data):
                 verdicts.metrics["by_class"] == read_json(run.folder / "metrics.json")["by_class"]
             )
             verdicts.save(run)
-        if (held_out := export / f"{stem}held_out_probabilities.txt").exists():
+        if (held_out := export / f"{stem}{HELD_OUT_PREFIX}probabilities.txt").exists():
             public_data("mctaco/dev_3783.tsv")
             given = manifest["parameters"]
             while "members" in given:  # an ensemble has its members' folds
-                given = manifests[given["members"][0]["run"]]["parameters"]
+                given = parameters[given["members"][0]["run"]]
             rebuild_folds(run, given, np.loadtxt(held_out))
 
 
@@ -106,18 +106,22 @@ def rebuild_folds(run, given, chances):
     measured = read_json(run.folder / "metrics.json")["cross_validation"]
     for name in ("em", "f1", "log_loss"):
         assert verdicts.metrics[name] == pytest.approx(measured[name], abs=1e-4)
-    verdicts.save(run, "held_out_")
+    verdicts.save(run, HELD_OUT_PREFIX)
+
+
+def rebuild_parameters(table, out, public_data):
+    """Those of the step that made an exported table, with its rows' runs rebuilt in `out`."""
+    rebuild_runs(table.parent, out, public_data)
+    step = table.name.rsplit(".", 2)[0]
+    given = read_json(table.with_name(f"{step}.manifest.json"))["parameters"]
+    rows = [row | {"folders": [out / name for name in row["folders"]]} for row in given["rows"]]
+    return given | {"rows": rows}
 
 
 @pytest.mark.parametrize("path", sorted(RESULTS.rglob("*.recipes.md")), ids=name_of)
 def test_a_table_of_recipes_is_what_the_kept_probabilities_give(public_data, path, tmp_path):
-    rebuild_runs(path.parent, tmp_path, public_data)
-    given = read_json(path.with_name(path.name.replace("recipes.md", "manifest.json")))
-    rows = given["parameters"]["rows"]
-    trials = recipes.read_trials(
-        [r | {"folders": [tmp_path / f for f in r["folders"]]} for r in rows]
-    )
-    again = recipes.as_text(recipes.compare(trials, given["parameters"]["against"]))
+    given = rebuild_parameters(path, tmp_path, public_data)
+    again = recipes.as_text(recipes.compare(recipes.read_trials(given["rows"]), given["against"]))
     table = path.read_text(encoding="utf-8").partition("\n\n")[0].replace("\\", "")
     assert again.to_numpy().tolist() == [line[2:-2].split(" | ") for line in table.splitlines()[2:]]
 
@@ -125,10 +129,9 @@ def test_a_table_of_recipes_is_what_the_kept_probabilities_give(public_data, pat
 @pytest.mark.parametrize("path", sorted(RESULTS.rglob("*.comparison.md")), ids=name_of)
 def test_a_papers_table_is_what_the_kept_runs_give(public_data, path, tmp_path):
     """Its means from their metrics, and its intervals from their predictions."""
-    rebuild_runs(path.parent, tmp_path, public_data)
-    given = read_json(path.with_name(path.name.replace("comparison.md", "manifest.json")))
-    table, rows = TABLES[given["parameters"]["table"]], given["parameters"]["rows"]
-    lines = line_up(table, [r | {"folders": [tmp_path / f for f in r["folders"]]} for r in rows])
+    given = rebuild_parameters(path, tmp_path, public_data)
+    table = TABLES[given["table"]]
+    lines = line_up(table, given["rows"])
     compare_with_first(table, lines)
     shown = [line[2:-2].split(" | ") for line in path.read_text(encoding="utf-8").splitlines()[2:]]
     for again, cells in zip(as_text(table, lines).to_numpy(), shown, strict=False):
