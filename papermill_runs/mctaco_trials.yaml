@@ -23,10 +23,6 @@ steps:
     notebook: 04_finetuning
     label: Normalized units
     parameters: {answer_form: normalized}
-  averaged:
-    notebook: 04_finetuning
-    label: Averaged weights
-    parameters: {averaged_share: 0.6}
   adversarial:
     notebook: 04_finetuning
     label: Adversarial noise
@@ -49,7 +45,7 @@ steps:
   table:
     notebook: 10_recipes
     parameters:
-      against: {averaged: plain, adversarial: plain, durationqa: plain, temporal: plain}
+      against: {adversarial: plain, durationqa: plain, temporal: plain}
 
 columns:
   - {metric: cross_validation.log_loss, label: Log-loss, digits: 3}

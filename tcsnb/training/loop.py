@@ -13,7 +13,6 @@ import torch
 from tcsnb.errors import UserError
 from tcsnb.models.hardware import Hardware
 from tcsnb.store.progress import Progress, no_progress
-from tcsnb.training.averaging import WeightAverage
 from tcsnb.training.checkpoint import Checkpoint, TrainingLog
 from tcsnb.training.objective import Objective
 from tcsnb.training.step import Recipe, Stepper
@@ -27,7 +26,6 @@ def train(
     recipe: Recipe,
     hardware: Hardware,
     *,
-    averaged_share: float = 0.0,
     gradient_accumulation: int = 1,
     processes: int = 1,
     checkpoint: Path | None = None,
@@ -38,11 +36,9 @@ def train(
     """Train in place. If `checkpoint` exists, go on from it to the uninterrupted result.
 
     Each batch is shared among `processes`, which do it in `gradient_accumulation` parts each.
-    The weights end as their mean over the last `averaged_share` of the steps.
     """
     saved = Checkpoint(checkpoint, checkpoint_minutes, asdict(recipe) | {"size": objective.size})
-    parts = processes * gradient_accumulation
-    loop = partial(_loop, objective, recipe, saved, parts=parts, averaged_share=averaged_share)
+    loop = partial(_loop, objective, recipe, saved, parts=processes * gradient_accumulation)
     with team(processes, hardware, loop):
         return loop(hardware=hardware, progress=progress, after_epoch=after_epoch)
 
@@ -53,7 +49,6 @@ def _loop(
     saved: Checkpoint,
     *,
     parts: int,
-    averaged_share: float,
     hardware: Hardware,
     progress: Progress = no_progress,
     after_epoch: Callable[[int], None] | None = None,
@@ -62,9 +57,7 @@ def _loop(
     total = steps_per_epoch * recipe.epochs
     torch.manual_seed(recipe.seed)
     stepper = Stepper(objective, recipe, hardware, total)
-    average = WeightAverage(objective, total, averaged_share)
-    stateful = stepper.stateful | {"average": average}
-    log = saved.restore(objective, stateful, hardware.device)
+    log = saved.restore(objective, stepper.stateful, hardware.device)
 
     unread = []  # losses wait on the device, so that the host can run ahead of it
     started = time.perf_counter() - log.seconds
@@ -76,7 +69,6 @@ def _loop(
         indices = order[place * recipe.batch_size : (place + 1) * recipe.batch_size]
         batch = objective.parts(indices, np.random.default_rng([recipe.seed, 1, step]), parts)
         unread.append(stepper(batch, [recipe.seed, 2, step] if parts > 1 else ()))
-        average.add(step)
         log.examples += len(indices)
         progress("training", step + 1, total)
 
@@ -91,8 +83,7 @@ def _loop(
                 after_epoch(epoch + 1)
                 objective.train()
             if save_now:
-                saved.save(objective, stateful, hardware.device, log)
+                saved.save(objective, stepper.stateful, hardware.device, log)
             started = time.perf_counter() - log.seconds
-    average.put_in_place()
     objective.eval()
     return log

@@ -99,12 +99,10 @@ def test_steps_equal_a_plain_loop_on_the_stock_model(corrected):
 
 
 @pytest.mark.parametrize("step", [2, 9, 13, 24])
-@pytest.mark.parametrize("averaged_share", [0, 0.6])
-def test_an_interrupted_training_ends_with_the_same_weights(tmp_path, device, step, averaged_share):
+def test_an_interrupted_training_ends_with_the_same_weights(tmp_path, device, step):
     hardware, whole, resumed = choose_hardware(device), make_objective(), make_objective()
-    options = {"averaged_share": averaged_share}
-    expected = train(whole, RECIPE, hardware, **options)
-    options |= {"checkpoint": tmp_path / "checkpoint.pt", "checkpoint_minutes": 0}
+    expected = train(whole, RECIPE, hardware)
+    options = {"checkpoint": tmp_path / "checkpoint.pt", "checkpoint_minutes": 0}
     with pytest.raises(KeyboardInterrupt):
         train(make_objective(), RECIPE, hardware, **options, progress=stop_at(step))
     steps = []
@@ -115,19 +113,6 @@ def test_an_interrupted_training_ends_with_the_same_weights(tmp_path, device, st
     assert log.examples == expected.examples
     assert log.losses == pytest.approx(expected.losses, abs=tolerance)
     torch.testing.assert_close(resumed.state_dict(), whole.state_dict(), atol=tolerance, rtol=0)
-
-
-def test_averaged_weights_are_the_mean_over_the_last_steps():
-    objective, seen = make_objective(), []
-
-    def watch(*_):
-        seen.append(torch.nn.utils.parameters_to_vector(objective.parameters()).detach())
-
-    train(objective, RECIPE, choose_hardware("cpu"), averaged_share=0.25, progress=watch)
-    watch()
-    *steps, final = seen
-    torch.testing.assert_close(final, torch.stack(steps[-6:]).mean(0), atol=1e-6, rtol=0)
-    assert (len(steps), (final - steps[-1]).abs().max() > 1e-4) == (24, True)
 
 
 def test_a_cut_off_checkpoint_starts_again(tmp_path, caplog):
