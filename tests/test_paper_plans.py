@@ -219,6 +219,8 @@ def test_smoke_takes_every_kind_of_step_to_a_table_with_a_users_row(tmp_path):
     ]
     voted = [max(votes, key=votes.count) for votes in zip(*members, strict=True)]
     assert kept("pattern4.seed=42.predictions.txt").split() == voted
+    chances = map(float, kept("swag.seed=42.probabilities.txt").split())
+    assert ["yes" if chance > 0.5 else "no" for chance in chances] == members[1]
 
     rows = csv.DictReader(kept("table11.comparison.csv").splitlines())
     em = {row["step"]: row for row in rows if row["metric"] == "em"}

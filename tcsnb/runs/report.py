@@ -21,6 +21,7 @@ _EXPORTED = (
     files.METRICS,
     files.MANIFEST,
     files.PREDICTIONS,
+    files.PROBABILITIES,
     files.HELD_OUT_PREFIX + files.PROBABILITIES,
 )
 _EXPORT_INDEX = "index.json"
