@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import tcsnb
+from tcsnb.bundle import PROJECT
 from tcsnb.data.mctaco import read_candidates, read_predictions
 from tcsnb.evaluation import recipes
 from tcsnb.evaluation.comparison import compare_with_first, line_up
@@ -18,6 +19,8 @@ from tcsnb.evaluation.layout import as_text
 from tcsnb.evaluation.members import as_records
 from tcsnb.evaluation.papers import TABLES
 from tcsnb.evaluation.tasks import Verdicts
+from tcsnb.runs.graph import plan_runs
+from tcsnb.runs.plan import load_plan
 from tcsnb.store.atomic import read_json
 from tcsnb.store.rows import look_up
 from tcsnb.store.run import HELD_OUT_PREFIX, Run
@@ -142,10 +145,22 @@ def test_a_papers_table_is_what_the_kept_runs_give(public_data, path, tmp_path):
         assert [*again] == unescaped
 
 
-def test_the_readme_has_the_measured_baseline():
-    metrics = json.loads((RESULTS / "mctaco_baseline/full/finetune.metrics.json").read_text())
+@pytest.mark.parametrize("step", ["mctaco_baseline/full/finetune", "mctaco_best/full/final"])
+def test_the_readme_has_the_measured_scores(step):
+    metrics = read_json(RESULTS / f"{step}.metrics.json")
     claim = f"{100 * metrics['em']:.1f} EM / {100 * metrics['f1']:.1f} F1"
     assert claim in (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+def test_the_best_answers_are_the_mean_of_what_the_plan_trains():
+    kept = RESULTS / "mctaco_best/full"
+    *members, final = plan_runs(load_plan("mctaco_best", PROJECT, None, {}), PROJECT, kept)
+    for member in members:
+        trained = read_json(kept / f"{member.step.name}.manifest.json")["parameters"]
+        assert trained.items() <= member.shown.items()
+    chances = [np.loadtxt(kept / f"{run.step.name}.probabilities.txt") for run in final.upstream]
+    said = read_predictions(kept / "final.predictions.txt", len(chances[0]))
+    assert [*said] == [*(np.mean(chances, axis=0) > 0.5)]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
