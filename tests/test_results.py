@@ -31,7 +31,7 @@ from tcsnb.training.folds import CrossValidation
 ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "papermill_runs" / "results"
 EXPORTS = sorted(path.parent for path in RESULTS.glob("*/*/summary.csv"))
-KEPT_FILES = "manifest.json metrics.json predictions.txt probabilities.txt classes.txt".split()
+KEPT = ["manifest.json", "metrics.json", "predictions.txt", "probabilities.txt", "classes.txt"]
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), ROOT / "tcsnb/shipped/README.md"]
 
 
@@ -78,7 +78,7 @@ def rebuild_runs(export, out, public_data):
     for path, manifest in manifests.items():
         stem = path.name.removesuffix("manifest.json")
         run = Run(out / manifest["id"])
-        for name in KEPT_FILES:
+        for name in KEPT:
             if (export / (stem + name)).exists():
                 shutil.copyfile(export / (stem + name), run.folder / name)
         if (run.folder / "predictions.txt").exists():
