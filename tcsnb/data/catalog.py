@@ -1,6 +1,6 @@
 """The public data sets: who made each, and the pinned commit that it comes from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +12,7 @@ class DataSet:
     repository: str
     commit: str
     upstream: dict[str, str]  # start of our path -> start of the repository's; the first that fits
+    elsewhere: dict[str, str] = field(default_factory=dict)  # files of another repository
 
     @property
     def files(self) -> list[str]:
@@ -21,6 +22,8 @@ class DataSet:
 
     def upstream_path(self, file: str) -> str:
         inner = file.removeprefix(f"{self.name}/")
+        if inner in self.elsewhere:
+            return self.elsewhere[inner]
         ours = next(start for start in self.upstream if inner.startswith(start))
         return f"{self.repository}/{self.commit}/{self.upstream[ours]}{inner.removeprefix(ours)}"
 
@@ -91,6 +94,18 @@ _SETS = (
         {"": "data/"},
     ),
     DataSet(
+        "udstime",
+        "UDS-Time (Vashishtha et al. 2019) on UD EWT (Silveira et al. 2014); both CC BY-SA 4.0",
+        "UniversalDependencies/UD_English-EWT",
+        "406252f6f33a7da99f9f7e877ce6c38f15e803e5",
+        {"": ""},
+        {
+            "UDS_T_v1.0.zip": "decompositional-semantics-initiative/"
+            "decompositional-semantics-initiative.github.io/"
+            "66e2685547d12e1e37cb04904641e811f87a550f/projects/time/UDS_T_v1.0.zip"
+        },
+    ),
+    DataSet(
         "propbank",
         "Universal Propositions, English dev (CDLA-Sharing-1.0)",
         "UniversalPropositions/UP-1.0",
@@ -118,6 +133,7 @@ BENCHMARKS = {
 INTRINSIC_SETS = ("realnews", "udst")
 SAMPLES = Path(__file__).parent / "sample"
 EVERYDAY = SAMPLES / "everyday.tsv"
+LABELLED = Path(__file__).parent / "labelled"
 SAMPLE_NAMES = {
     "sample/dev": SAMPLES / "questions_dev.tsv",
     "sample/test": SAMPLES / "questions_test.tsv",

@@ -2,11 +2,11 @@
 
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from xml.etree import ElementTree
 
 from tcsnb.data.events import Event, parse_event
+from tcsnb.data.timeml import read_timeml
 from tcsnb.mining.sentences import split_sentences
 from tcsnb.tasks.kinds import HIEVE, MATRES, EventRow, Task
 
@@ -88,24 +88,10 @@ def place_events(text: str, spans: Sequence[tuple[int, int]]) -> list[Event]:
 
 def _timeml_events(path: Path) -> dict[str, Event]:
     """A document's events by instance id. One that was given no instance goes by its word."""
-    root = ElementTree.parse(path).getroot()
-    text, spans = "", {}
-    for event_id, part in _text_parts(next(root.iter("TEXT"))):
-        if event_id:
-            spans[event_id] = (len(text) + len(part) - len(part.lstrip()), len(text + part))
-        text += part
+    text, spans, instances = read_timeml(path)
     events = dict(zip(spans, place_events(text, list(spans.values())), strict=True))
-    instances = {each.attrib["eiid"]: each.attrib["eventID"] for each in root.iter("MAKEINSTANCE")}
     instances |= {events[each].word: each for each in events if each not in instances.values()}
     return {name: events[each] for name, each in instances.items() if each in events}
-
-
-def _text_parts(element: ElementTree.Element) -> Iterator[tuple[str | None, str]]:
-    """The text under `element` in order, each part with its event's id if it is one."""
-    yield element.get("eid"), element.text or ""
-    for child in element:
-        yield from _text_parts(child)
-        yield None, child.tail or ""
 
 
 def _hieve_pairs(path: Path) -> list[EventRow]:
