@@ -122,6 +122,12 @@ def _duration(match: re.Match[str]) -> Iterable[Label]:
 
 
 def _frequency(match: re.Match[str]) -> Iterable[Label]:
+    if period := period_of(match):
+        yield Label("frequency", nearest_unit(period))
+
+
+def period_of(match: re.Match[str]) -> float | None:
+    """The seconds between occurrences, from a match of RATE, RECURRENCE or ADVERB."""
     said = {name: text.lower() for name, text in match.groupdict().items() if text}
     if "amount" in said:
         period = _seconds(said["amount"])
@@ -140,8 +146,7 @@ def _frequency(match: re.Match[str]) -> Iterable[Label]:
     if times > 1:
         # A tie goes to the smaller unit: what happens twice a year does not happen yearly.
         period = math.nextafter(period / times, 0)
-    if times > 0:
-        yield Label("frequency", nearest_unit(period))
+    return period if times > 0 else None
 
 
 def _typical_time(match: re.Match[str]) -> Iterable[Label]:

@@ -20,6 +20,18 @@ def split_sentences(text: str) -> list[str]:
     return [sentence for line in lines if line for sentence in _split_line(line)]
 
 
+def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Where each sentence starts and ends in `text` as it stands."""
+    end = 0
+    for sentence in split_sentences(text):
+        first, *others = sentence.split()
+        start = text.index(first, end)
+        end = start + len(first)
+        for word in others:
+            end = text.index(word, end) + len(word)
+        yield start, end
+
+
 def _split_line(line: str) -> Iterator[str]:
     start = 0
     for stop in _STOP.finditer(line):

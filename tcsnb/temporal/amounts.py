@@ -100,6 +100,11 @@ def nearest_unit(seconds: float) -> str:
     return next(fitting, "seconds")
 
 
+def filled_unit(seconds: float) -> str:
+    """The largest unit that `seconds` fills, as people count: 50 minutes are "minutes"."""
+    return nearest_unit(seconds / 2)
+
+
 def find_amounts(text: str) -> list[Amount]:
     """Every amount of time in `text`, in order. "2 hours and 5 minutes" is one amount."""
     amounts: list[Amount] = []

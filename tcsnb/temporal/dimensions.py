@@ -37,6 +37,13 @@ _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
+SEASON_MONTHS = {
+    "spring": _MONTHS[2:5],
+    "summer": _MONTHS[5:8],
+    "autumn": _MONTHS[8:11],
+    "winter": (_MONTHS[11], *_MONTHS[:2]),
+}
+WORKING_DAYS = _WEEKDAYS[:5]
 
 DIMENSIONS: dict[str, Dimension] = {
     dimension.name: dimension
@@ -46,7 +53,7 @@ DIMENSIONS: dict[str, Dimension] = {
         Dimension("time_of_day", _TIMES_OF_DAY, "circular"),
         Dimension("day_of_week", _WEEKDAYS, "circular"),
         Dimension("month", _MONTHS, "circular"),
-        Dimension("season", ("spring", "summer", "autumn", "winter"), "circular"),
+        Dimension("season", tuple(SEASON_MONTHS), "circular"),
         Dimension("upper_bound", _UNITS, "ordered"),
         Dimension("hierarchy", ("after", "before", "during", "when"), "nominal"),
     )
