@@ -19,7 +19,7 @@ def attach_adapter(model: Any, rank: int, first_layer: int, tokens: list[int]) -
         r=rank,
         lora_alpha=2 * rank,
         target_modules=rf".*(layer\.({layers})\..*(query|key|value|dense)|transform\.dense)",
-        trainable_token_indices=tokens,
+        trainable_token_indices=tokens or None,
     )
     adapted = peft.get_peft_model(model, config)
     for module in model.modules():

@@ -1,6 +1,7 @@
 """Running a model over many examples, without gradients."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -24,25 +25,33 @@ def infer(
     progress: Progress = no_progress,
 ) -> np.ndarray:
     """`head`'s row for each example, in float32 and in the examples' order."""
-    on_cpu = hardware.device.type == "cpu"
-    if on_cpu:
-        keep_freed_memory()
-    model.to(hardware.device).eval()
-    lengths = np.array([len(example.ids) for example in examples])
-    order = np.argsort(-lengths, kind="stable")
-    outputs = []
-    # One autocast block for all batches, so that the weights are cast once.
-    with torch.no_grad(), hardware.autocast():
-        for part in _split(lengths[order], _CPU_BATCH_TOKENS if on_cpu else _GPU_BATCH_TOKENS):
-            batch = pack([examples[index] for index in order[part]])
-            outputs.append(head(model, to_device(batch, hardware.device)).float())
-            progress("predicting", part.stop, len(examples))
+    outputs, order = [], []
+    with predicting(model, hardware):
+        for indices, batch in batches(examples, hardware):
+            outputs.append(head(model, batch).float())
+            order += indices
+            progress("predicting", len(order), len(examples))
     return torch.cat(outputs).cpu().numpy()[np.argsort(order)]
 
 
-def _split(falling_lengths: np.ndarray, budget: int) -> Iterator[slice]:
+@contextmanager
+def predicting(model: Any, hardware: Hardware) -> Iterator[None]:
+    """Put all batches in one such block, so that the weights are cast once."""
+    if hardware.device.type == "cpu":
+        keep_freed_memory()
+    model.to(hardware.device).eval()
+    with torch.no_grad(), hardware.autocast():
+        yield
+
+
+def batches(
+    examples: Sequence[Tokens], hardware: Hardware
+) -> Iterator[tuple[list[int], PackedBatch]]:
+    """Examples of a like length together, on the device, each batch with its examples' indices."""
+    budget = _CPU_BATCH_TOKENS if hardware.device.type == "cpu" else _GPU_BATCH_TOKENS
+    order = sorted(range(len(examples)), key=lambda index: -len(examples[index].ids))
     start = 0
-    while start < len(falling_lengths):
-        stop = min(start + max(1, budget // int(falling_lengths[start])), len(falling_lengths))
-        yield slice(start, stop)
-        start = stop
+    while start < len(order):
+        indices = order[start : start + max(1, budget // len(examples[order[start]].ids))]
+        yield indices, to_device(pack([examples[index] for index in indices]), hardware.device)
+        start += len(indices)

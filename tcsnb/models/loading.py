@@ -18,7 +18,7 @@ from tcsnb.store.models import PLAIN_BERT, adapter_base, find_model
 from tcsnb.store.run import EPOCHS
 
 
-def load_tokenizer(name: str | Path) -> Any:
+def load_tokenizer(name: str | Path, revision: str | None = None) -> Any:
     with _loading(name):
         source = find_model(name)
         if base := adapter_base(source):
@@ -26,7 +26,9 @@ def load_tokenizer(name: str | Path) -> Any:
         if _is_authors_checkpoint(source):
             has_own = Path(source, "vocab.txt").exists()
             return transformers.BertTokenizer.from_pretrained(source if has_own else PLAIN_BERT)
-        return transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+        return transformers.AutoTokenizer.from_pretrained(
+            source, revision=revision, trust_remote_code=False
+        )
 
 
 def load_model(kind: Any, name: str | Path, **overrides: Any) -> tuple[Any, set[str]]:

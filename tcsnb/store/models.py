@@ -7,17 +7,26 @@ from tcsnb.errors import UserError
 from tcsnb.store.atomic import read_json
 from tcsnb.store.run import LOG, MANIFEST, MODEL
 
-SHIPPED, PLAIN_BERT = "shipped", "google-bert/bert-base-uncased"
-_SHIPPED_FOLDER = Path(__file__).parents[1] / "shipped"
+TAGGER, SHIPPED, PLAIN_BERT = "tagger", "shipped", "google-bert/bert-base-uncased"
+TAGGER_CONFIG = "tagger.json"
+_PACKAGE = Path(__file__).parents[1]
+_BUNDLED = {TAGGER: _PACKAGE / "tagger" / MODEL, SHIPPED: _PACKAGE / "shipped"}
+_TITLES = {TAGGER: "Tagger", SHIPPED: "Shipped TacoLM"}
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 
 
 def model_title(name: str | Path) -> str:
-    """A short name for a legend. A plan gives the shipped model by its folder."""
-    if str(name) in (SHIPPED, str(_SHIPPED_FOLDER.resolve())):
-        return "Shipped TacoLM"
+    """A short name for a legend. A plan gives a bundled model by its folder."""
+    for bundled, folder in _BUNDLED.items():
+        if str(name) in (bundled, str(folder.resolve())):
+            return _TITLES[bundled]
     path = Path(name).parent if Path(name).name == MODEL else Path(name)
     return "BERT with prompts" if str(name) == PLAIN_BERT else path.name or str(name)
+
+
+def is_tagger(name: str | Path) -> bool:
+    found = find_model(name)
+    return isinstance(found, Path) and (found / TAGGER_CONFIG).exists()
 
 
 def adapter_base(model: Path | str) -> str | None:
@@ -33,8 +42,8 @@ def adapter_base(model: Path | str) -> str | None:
 
 def find_model(name: str | Path, base: Path = Path()) -> Path | str:
     """The folder of a model or of a finished run's model; else the hub name, unchanged."""
-    if name == SHIPPED:
-        return _SHIPPED_FOLDER
+    if name in _BUNDLED:
+        return _BUNDLED[str(name)]
     path = base / Path(name).expanduser()
     if not str(name) or not path.is_dir():
         if not path.exists() and _HUB_NAME.fullmatch(str(name)):
