@@ -18,7 +18,7 @@ def attach_adapter(model: Any, rank: int, first_layer: int, tokens: list[int]) -
     config = peft.LoraConfig(
         r=rank,
         lora_alpha=2 * rank,
-        target_modules=rf".*(layer\.({layers})\..*(query|key|value|dense)|transform\.dense)",
+        target_modules=rf".*(layer\.({layers})\..*(query|key|value|dense|attn\.[qkvo])|transform\.dense)",
         trainable_token_indices=tokens or None,
     )
     adapted = peft.get_peft_model(model, config)

@@ -1,4 +1,4 @@
-"""The tuned forward pass: stock BERT, RoBERTa and DeBERTa-v3 modules, run on packed tokens."""
+"""The tuned forward pass: stock BERT, RoBERTa, DeBERTa-v3 and MPNet, run on packed tokens."""
 
 from typing import Any
 
@@ -9,12 +9,16 @@ from tcsnb.models.attention import HeadLayout, attend
 from tcsnb.models.batch import PackedBatch
 from tcsnb.models.deberta import attend_by_distance, distance_embeddings, is_deberta_v3
 from tcsnb.models.dropout import dropout
+from tcsnb.models.mpnet import attend_with_bias, distance_bias
 
-ROBERTA_FAMILY = ("roberta", "xlm-roberta", "camembert")
+# In their heads, and in counting positions from past the padding's.
+LIKE_ROBERTA = ("roberta", "xlm-roberta", "camembert", "mpnet")
 
 
 def is_packable(config: Any) -> bool:
-    like_bert = config.model_type in ("bert", *ROBERTA_FAMILY) and not config.is_decoder
+    like_bert = config.model_type in ("bert", *LIKE_ROBERTA) and not getattr(
+        config, "is_decoder", False
+    )
     return like_bert or is_deberta_v3(config)
 
 
@@ -48,14 +52,16 @@ class PackedPass:
     def __init__(self, encoder: Any, batch: PackedBatch, frozen_layers: int) -> None:
         self._encoder, self._batch, self._frozen_layers = encoder, batch, frozen_layers
         self._everywhere = HeadLayout(batch.grid, encoder.config.num_attention_heads)
-        self._distances = None
+        self._is_mpnet, self._distances = encoder.config.model_type == "mpnet", None
         if is_deberta_v3(encoder.config):
             self._distances = distance_embeddings(encoder, batch.grid.rows.shape[1])
+        elif self._is_mpnet:
+            self._distances = distance_bias(encoder, batch.grid.rows.shape[1])
 
     def lower(self) -> Tensor:
         """(tokens, hidden): what the first layer that learns is given."""
         config, batch = self._encoder.config, self._batch
-        first_position = config.pad_token_id + 1 if config.model_type in ROBERTA_FAMILY else 0
+        first_position = config.pad_token_id + 1 if config.model_type in LIKE_ROBERTA else 0
         hidden = self._encoder.embeddings(
             input_ids=batch.ids[None],
             token_type_ids=batch.segments[None],
@@ -81,10 +87,14 @@ class PackedPass:
         self, layer: Any, wanted: Tensor, wanted_layout: HeadLayout, hidden: Tensor
     ) -> Tensor:
         """A layer's output for the `wanted` rows, each attending to its own example in `hidden`."""
-        attention, layout = layer.attention.self, self._everywhere
-        shared = _in_compute_precision(hidden)
+        block, layout, shared = layer.attention, self._everywhere, _in_compute_precision(hidden)
+        if self._is_mpnet:
+            attention, project, after = block.attn, block.attn.o, block
+        else:
+            attention, project, after = block.self, block.output.dense, block.output
         if self._distances is not None:
-            context = attend_by_distance(attention, shared, layout, self._distances)
+            by_distance = attend_with_bias if self._is_mpnet else attend_by_distance
+            context = by_distance(attention, shared, layout, self._distances)
         else:
             context = attend(
                 wanted_layout.spread(attention.query(shared if wanted is hidden else wanted)),
@@ -93,12 +103,14 @@ class PackedPass:
                 layout.filled,
                 attention.dropout,
             )
-        attended = _add_and_norm(layer.attention.output, wanted_layout.collect(context), wanted)
-        return _add_and_norm(layer.output, layer.intermediate(attended), attended)
+        attended = _add_and_norm(after, project(wanted_layout.collect(context)), wanted)
+        return _add_and_norm(
+            layer.output, layer.output.dense(layer.intermediate(attended)), attended
+        )
 
 
 def _add_and_norm(block: Any, values: Tensor, residual: Tensor) -> Tensor:
-    return block.LayerNorm(residual + dropout(block.dropout, block.dense(values)))
+    return block.LayerNorm(residual + dropout(block.dropout, values))
 
 
 def _in_compute_precision(hidden: Tensor) -> Tensor:

@@ -7,7 +7,7 @@ from torch.nn import functional
 
 from tcsnb.models.batch import PackedBatch
 from tcsnb.models.deberta import is_deberta_v3
-from tcsnb.models.encoder import ROBERTA_FAMILY, is_packable, padded_inputs, read_states
+from tcsnb.models.encoder import LIKE_ROBERTA, is_packable, padded_inputs, read_states
 
 
 def class_logits(model: Any, batch: PackedBatch) -> Tensor:
@@ -19,7 +19,7 @@ def class_logits(model: Any, batch: PackedBatch) -> Tensor:
 
 def logits_of_states(model: Any, first_states: Tensor) -> Tensor:
     """The same, from the final state of each example's first token."""
-    if model.config.model_type in ROBERTA_FAMILY:
+    if model.config.model_type in LIKE_ROBERTA:
         return model.classifier(first_states[:, None])
     pooler = model.pooler if is_deberta_v3(model.config) else model.base_model.pooler
     return model.classifier(model.dropout(pooler(first_states[:, None])))

@@ -11,7 +11,7 @@ from transformers import AutoModelForMaskedLM, AutoModelForPreTraining
 from tcsnb.errors import UserError
 from tcsnb.models.batch import PackedBatch
 from tcsnb.models.deberta import is_deberta_v3
-from tcsnb.models.encoder import ROBERTA_FAMILY, is_packable, padded_inputs, read_states
+from tcsnb.models.encoder import LIKE_ROBERTA, is_packable, padded_inputs, read_states
 from tcsnb.models.freezing import freeze
 from tcsnb.models.heads import word_logits
 from tcsnb.models.loading import load_model, load_tokenizer, save_model
@@ -68,7 +68,7 @@ def pretraining_logits(
         everywhere = model(**padded_inputs(model.config, batch))[0]
         return everywhere.flatten(0, 1)[batch.grid.cells[batch.read[words]]], None
     states = read_states(model.base_model, batch)
-    if model.config.model_type in ROBERTA_FAMILY:
+    if model.config.model_type in LIKE_ROBERTA:
         return model.lm_head(states.index_select(0, words)), None
     pooled = model.base_model.pooler(states.index_select(0, firsts)[:, None])
     return word_logits(model, states.index_select(0, words)), model.cls.seq_relationship(pooled)

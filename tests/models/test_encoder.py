@@ -20,7 +20,8 @@ from tcsnb.models.heads import class_logits
 from tcsnb.models.inference import infer
 
 SHAPE = {"vocab_size": 99, "hidden_size": 32, "num_hidden_layers": 3, "num_attention_heads": 4}
-FAMILIES = ["bert", "roberta", "xlm-roberta", "camembert", "deberta-v3", "electra", "distilbert"]
+FAMILIES = ["bert", "roberta", "xlm-roberta", "camembert", "deberta-v3", "mpnet"]
+FAMILIES += ["electra", "distilbert"]  # not packed
 DEBERTA_V3 = {
     "relative_attention": True,
     "share_att_key": True,
@@ -66,7 +67,7 @@ def stock_inputs(model, examples):
         "input_ids": table([example.ids for example in examples], model.config.pad_token_id),
         "attention_mask": table([[1] * len(example.ids) for example in examples]),
     }
-    if model.config.model_type not in ("distilbert", "modernbert"):
+    if model.config.model_type not in ("distilbert", "modernbert", "mpnet"):
         inputs["token_type_ids"] = table([example.segments for example in examples])
     return inputs
 
@@ -106,7 +107,7 @@ def test_pretrained_weights_equal_stock(name, device):
     assert_same_logits_and_gradients(model, tuned, model(**inputs.to(device)).logits)
 
 
-@pytest.mark.parametrize("family", ["bert", "roberta", "deberta-v3", "electra"])
+@pytest.mark.parametrize("family", ["bert", "roberta", "deberta-v3", "mpnet", "electra"])
 def test_any_positions_can_be_read(family, device):
     model, reads = make_model(family, transformers.AutoModel).to(device), [[8, 2], [0], [1, 2, 3]]
     examples = [
