@@ -31,6 +31,7 @@ dependencies:
   - pyyaml>=6
   - rich>=13.9
   - scikit-learn>=1.6
+  - scipy>=1.13
   - seaborn-base>=0.13
   - spacy>=3.8
   - submitit>=1.5.2
@@ -47,4 +48,5 @@ dependencies:
   - ruff>=0.8
   - pip:
       - captum>=0.8
+      - py3langid>=0.4
       - playwright>=1.48  # for development

@@ -9,10 +9,12 @@ from pathlib import Path
 from tcsnb.data import sources, words
 from tcsnb.data.catalog import (
     BENCHMARKS,
+    DATA_SETS,
     EVERYDAY,
     INTRINSIC_SETS,
     PUBLIC_NAMES,
     SAMPLE_NAMES,
+    TAGGER_SETS,
     checksums,
 )
 from tcsnb.data.corpus import SAMPLE, SAMPLE_FILE, open_corpus
@@ -38,6 +40,8 @@ RECIPES = {
     "tables": 1,
     "recipes": 1,
     "tour": 1,
+    "tagger": 1,
+    "tagger_evaluation": 1,
 }
 
 # A wheel carries the two folders inside the package; a checkout has them beside it.
@@ -79,6 +83,12 @@ def _check_benchmark(value: str, base: Path) -> Input:
     if value not in BENCHMARKS:
         raise UserError(f"no evaluation set {value!r}.{suggest(value, BENCHMARKS)}")
     return _public(value, BENCHMARKS[value])
+
+
+def _check_public_data(value: str, base: Path) -> Input:
+    if value not in TAGGER_SETS:
+        raise UserError(f"the tagger has no use for {value!r}.{suggest(value, TAGGER_SETS)}")
+    return _public(value, DATA_SETS[value].files)
 
 
 def _check_events(value: str, base: Path) -> Input:
@@ -148,6 +158,7 @@ PROJECT = Project(
         "Tuples": _check_tuples,
         "File": local_input,
         "Model": _check_model,
+        "PublicData": _check_public_data,
         "Questions": _check_questions,
         "QuestionText": partial(_check_questions, labelled=False),
         "StopWords": _check_stop_words,

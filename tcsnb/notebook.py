@@ -24,6 +24,7 @@ __all__ = [
     "PlanRows",
     "PositiveFloat",
     "PositiveInt",
+    "PublicData",
     "QuestionText",
     "Questions",
     "Run",
@@ -41,6 +42,7 @@ Events = str  # realnews, udst, everyday, or a file of marked sentence, dimensio
 File = str  # a file or a folder that must exist
 Fraction = float  # from 0 to 1
 Model = str  # a hub name, a folder, or a finished run
+PublicData = str  # udstime or tempeval3
 Questions = str  # a data name such as "mctaco/dev", or a labelled file in MC-TACO's format
 QuestionText = str  # the same, but a file needs no labels
 StopWords = str  # sklearn, sklearn_less_time or nltk

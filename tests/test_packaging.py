@@ -24,9 +24,10 @@ LAYERS = [
     "mining",
     "tasks",
     "models",
-    "inspection",
     "training",
     "evaluation",
+    "tagger",
+    "inspection",
     "viz",
 ]
 CONDA_NAMES = {

@@ -131,8 +131,10 @@ BENCHMARKS = {
     "mctaco": (PUBLIC_NAMES["mctaco/dev"], PUBLIC_NAMES["mctaco/test"]),
 }
 INTRINSIC_SETS = ("realnews", "udst")
+TAGGER_SETS = ("udstime", "tempeval3")
 SAMPLES = Path(__file__).parent / "sample"
 EVERYDAY = SAMPLES / "everyday.tsv"
+BEHAVIOUR = SAMPLES / "behaviour.tsv"
 LABELLED = Path(__file__).parent / "labelled"
 SAMPLE_NAMES = {
     "sample/dev": SAMPLES / "questions_dev.tsv",

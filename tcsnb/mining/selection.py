@@ -29,8 +29,9 @@ def fingerprint(text: str) -> bytes:
 class Exclusions:
     """Sentences to keep out, which may have lost a temporal argument on the way here."""
 
-    def __init__(self, texts: Iterable[str]) -> None:
-        self._whole: set[bytes] = set()
+    def __init__(self, texts: Iterable[str], uncut: Iterable[str] = ()) -> None:
+        """Those in `uncut` have lost nothing, so only the same letters match them."""
+        self._whole = set(map(fingerprint, uncut))
         # One cut leaves the start or the end of a sentence intact, so those index it.
         self._by_edge: defaultdict[bytes, set[bytes]] = defaultdict(set)
         for text in set(texts):

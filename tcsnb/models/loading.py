@@ -14,7 +14,7 @@ from safetensors import SafetensorError
 from tcsnb.errors import UserError
 from tcsnb.store.atomic import atomic, read_json
 from tcsnb.store.manifest import read_manifest
-from tcsnb.store.models import PLAIN_BERT, adapter_base, find_model
+from tcsnb.store.models import PLAIN_BERT, TAGGER_CONFIG, adapter_base, find_model, is_tagger
 from tcsnb.store.run import EPOCHS
 
 
@@ -56,6 +56,11 @@ def download_model(name: str | Path) -> None:
     source = find_model(name)
     if base := adapter_base(source):
         return download_model(base)
+    if is_tagger(name):
+        config = read_json(Path(source, TAGGER_CONFIG))
+        load_tokenizer(config["base"], config["revision"])
+        load_model(transformers.AutoModel, config["base"], revision=config["revision"])
+        return None
     load_tokenizer(name)
     if isinstance(source, str):
         load_model(transformers.AutoModel, name)
@@ -132,6 +137,11 @@ def _is_authors_checkpoint(source: Path | str) -> bool:
 
 @contextmanager
 def _loading(name: str | Path) -> Iterator[None]:
+    if is_tagger(name):
+        raise UserError(
+            f"The model {str(name)!r} is a tagger, which only predicts and annotates. Here, give "
+            "`shipped`, an encoder of the hub, or a run that trained one."
+        )
     try:
         with _quiet():
             yield

@@ -1,4 +1,4 @@
-"""MPNet's attention on a packed batch. Each head adds a bias for the distance between two tokens."""
+"""MPNet's attention on a packed batch. Each head adds a bias for two tokens' distance."""
 
 from typing import Any
 

@@ -41,6 +41,10 @@ class TemporalModel:
         return cls(model, Vocabulary(load_tokenizer(name)))
 
     @property
+    def encoder(self) -> Any:
+        return self.model.base_model
+
+    @property
     def layout(self) -> str:
         """`tacolm` if it was trained with value tokens; else it is asked with `prompts`."""
         return getattr(self.model.config, "temporal_layout", "prompts")
@@ -103,7 +107,8 @@ class TemporalModel:
         distinct = {tuple(query.ids): query for query, _ in asked}
         rows = infer(self.model, label_logits, list(distinct.values()), hardware, progress)
         logits = dict(zip(distinct, rows, strict=True))
+        rounded = self.layout == "tacolm"
         return [
-            Distribution.from_logits(name, logits[tuple(query.ids)][columns[name]])
+            Distribution.from_logits(name, logits[tuple(query.ids)][columns[name]], rounded)
             for query, name in asked
         ]

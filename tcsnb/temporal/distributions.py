@@ -5,25 +5,60 @@ from typing import Literal
 
 import numpy as np
 
-from tcsnb.temporal.dimensions import DIMENSIONS
+from tcsnb.temporal.dimensions import DIMENSIONS, WORKING_DAYS
 from tcsnb.temporal.distances import distance_matrix
 
 Rule = Literal["top", "least_distance"]
+
+# Flat means that moving less than this much probability would make all labels alike.
+FLAT = 0.2
+_NONE = {
+    "frequency": "does not recur",
+    "time_of_day": "no typical time",
+    "day_of_week": "no typical day",
+    "month": "no typical month",
+    "season": "no typical season",
+}
+_ROUNDED_SPANS = {
+    "seconds": "under 30 s",
+    "minutes": "30 s to 30 min",
+    "hours": "30 min to 12 h",
+    "days": "12 h to 3.5 days",
+    "weeks": "3.5 to 15 days",
+    "months": "15 days to 6 months",
+    "years": "6 months to 5 years",
+    "decades": "5 to 50 years",
+    "centuries": "over 50 years",
+}
 
 
 @dataclass(frozen=True)
 class Distribution:
     dimension: str
     probabilities: np.ndarray  # (labels,), in the dimension's order
+    stated: str = ""  # the sentence's own words, where they decided it
+    none: float = 0.0  # the probability that no label applies, from a model that can tell
+    rounded: bool = False  # whether its units are TacoLM's, each of which starts at half of one
 
     @classmethod
-    def from_logits(cls, dimension: str, logits: np.ndarray) -> "Distribution":
+    def from_logits(
+        cls, dimension: str, logits: np.ndarray, rounded: bool = False
+    ) -> "Distribution":
         weights = np.exp(logits.astype(float) - logits.max())
-        return cls(dimension, weights / weights.sum())
+        return cls(dimension, weights / weights.sum(), rounded=rounded)
 
     @property
     def labels(self) -> tuple[str, ...]:
         return DIMENSIONS[self.dimension].labels
+
+    @property
+    def is_flat(self) -> bool:
+        return bool(abs(self.probabilities - 1 / len(self.labels)).sum() / 2 < FLAT)
+
+    @property
+    def mean_rank(self) -> float:
+        """The expected place among the labels, from 0, by which events can be put in order."""
+        return float(self.probabilities @ np.arange(len(self.labels)))
 
     def as_dict(self) -> dict[str, float]:
         return dict(zip(self.labels, self.probabilities.tolist(), strict=True))
@@ -35,13 +70,21 @@ class Distribution:
         expected = self.probabilities @ distance_matrix(DIMENSIONS[self.dimension])
         return self.labels[expected.argmin()]
 
+    def answer(self, rule: Rule = "top") -> str | None:
+        """The best label, unless it would be a mere guess."""
+        return None if self.is_flat else self.best(rule)
+
     def peaks(self) -> list[str]:
         """The labels of an ordered dimension that are likelier than both their neighbours."""
         rises = np.diff(self.probabilities, prepend=-1, append=-1)
         return [self.labels[place] for place in np.flatnonzero((rises[:-1] > 0) & (rises[1:] <= 0))]
 
     def likely_range(self, mass: float = 0.6) -> tuple[str, str]:
-        """The ends of the shortest run of labels around the likeliest that holds `mass`."""
+        labels = self.likely_labels(mass)
+        return labels[0], labels[-1]
+
+    def likely_labels(self, mass: float) -> list[str]:
+        """The shortest run of labels around the likeliest that holds `mass`."""
         size, top = len(self.labels), int(self.probabilities.argmax())
         wraps = DIMENSIONS[self.dimension].shape == "circular"
         runs = [
@@ -52,11 +95,30 @@ class Distribution:
         ]
         enough = [run for run in runs if self.probabilities[run].sum() >= mass] or runs[-1:]
         run = min(enough, key=lambda run: (len(run), -self.probabilities[run].sum()))
-        return self.labels[run[0]], self.labels[run[-1]]
+        return [self.labels[place] for place in run]
 
     def reading(self, rule: Rule = "top") -> str:
-        """Such as "hours; most likely minutes to days"."""
-        first, last = self.likely_range()
-        if first == last or DIMENSIONS[self.dimension].shape == "nominal":
-            return self.best(rule)
-        return f"{self.best(rule)}; most likely {first} to {last}"
+        """Such as "hours; most likely minutes to days", or "no typical day"."""
+        return "; ".join(filter(None, self.wording(rule)))
+
+    def wording(self, rule: Rule = "top") -> tuple[str, str]:
+        """The answer in a word or two, and what else there is to say of it."""
+        if self.is_flat:
+            return _NONE[self.dimension] if self.none > FLAT else "no clear answer", ""
+        first, last = self.likely_range(1 - 1e-9) if self.stated else self.likely_range()
+        best, spread = self.best(rule), f"{first} to {last}"
+        if self._is_any_working_day():
+            best, spread = "a weekday", ""
+        elif first == last or DIMENSIONS[self.dimension].shape == "nominal":
+            spread = ""
+        if self.stated:
+            return spread or best, f"stated as “{self.stated}”"
+        if self.rounded and best in _ROUNDED_SPANS:
+            best += f" ({_ROUNDED_SPANS[best]})"
+        return best, spread and f"most likely {spread}"
+
+    def _is_any_working_day(self) -> bool:
+        if self.dimension != "day_of_week":
+            return False
+        working, weekend = np.split(self.probabilities, [len(WORKING_DAYS)])
+        return bool(weekend.max() < working.min() > working.max() / 2)

@@ -1,0 +1,51 @@
+"""Behaviour tests: model-written cases, each of a kind that a believable model gets right."""
+
+import csv
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tcsnb.data.catalog import BEHAVIOUR
+from tcsnb.data.events import parse_event
+from tcsnb.tagger.scores import Predict
+from tcsnb.temporal.distributions import Distribution
+
+_CLEARLY_LESS = 0.25  # of a unit, between the expected units of a minimal pair
+
+
+class Case(NamedTuple):
+    kind: str
+    text: str
+    dimension: str
+    expect: str  # the acceptable labels, `none`, or how it compares with `other`: `less` or `same`
+    other: str
+
+
+class Outcome(NamedTuple):
+    case: Case
+    said: str
+    passed: bool
+
+
+def read_cases() -> list[Case]:
+    with BEHAVIOUR.open(encoding="utf-8", newline="") as file:
+        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE, restval="")
+        return [Case(**row) for row in rows]
+
+
+def run_cases(cases: Sequence[Case], predict: Predict) -> list[Outcome]:
+    texts = list(dict.fromkeys(text for case in cases for text in (case.text, case.other) if text))
+    found = dict(zip(texts, predict([parse_event(text) for text in texts]), strict=True))
+    outcomes = []
+    for case in cases:
+        both = [found[text][case.dimension] for text in (case.text, case.other) if text]
+        said = " / ".join(each.wording()[0] for each in both)
+        outcomes.append(Outcome(case, said, _holds(case.expect, both[0], both[-1])))
+    return outcomes
+
+
+def _holds(expect: str, ours: Distribution, other: Distribution) -> bool:
+    if expect == "less":
+        return ours.mean_rank + _CLEARLY_LESS < other.mean_rank
+    if expect == "same":
+        return ours.answer() == other.answer() or ours.wording()[0] == other.wording()[0]
+    return (ours.answer() or "none") in expect.split()
