@@ -5,6 +5,7 @@ from typing import Any
 
 from tcsnb import api, data
 from tcsnb.api import (
+    annotate,
     answer,
     clean,
     explore,
@@ -21,6 +22,7 @@ from tcsnb.errors import UserError
 
 __all__ = [
     "UserError",
+    "annotate",
     "answer",
     "clean",
     "data",

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tcsnb.errors import UserError, suggest
-from tcsnb.store.models import SHIPPED
+from tcsnb.store.models import SHIPPED, TAGGER, is_tagger
 from tcsnb.store.progress import ProgressLines
 from tcsnb.store.run import DEFAULT_OUT
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from tcsnb.annotation import Annotation
     from tcsnb.data.sources import DataStatus
     from tcsnb.evaluation.mctaco import Score
     from tcsnb.mining.pipeline import MiningSummary
@@ -113,17 +114,18 @@ def lab(folder: str | Path = ".") -> None:
 def predict(
     *texts: str | Sequence[str],
     input: str | Path | None = None,
-    model: str | Path = SHIPPED,
+    model: str | Path | None = None,
     auxiliary: bool = False,
     device: str = "auto",
 ) -> list[Prediction]:
     """How long each sentence's event takes, how often it happens, and when.
 
     Asterisks mark the event; unmarked, the main verb is taken. `input` is a file with a sentence a
-    line. `auxiliary` adds upper bound and hierarchy.
+    line. `auxiliary` adds upper bound and hierarchy. The default model is the tagger or, for those
+    two, the shipped TacoLM.
     """
     from tcsnb.data.events import read_sentences
-    from tcsnb.prediction import Prediction, find_events
+    from tcsnb.prediction import Prediction, find_events, parsed_main_verb
     from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS
 
     given = {f"Sentence {n}": text for n, text in enumerate(_flattened(texts), 1)}
@@ -131,24 +133,43 @@ def predict(
         given |= {f"{input}, line {n}": text for n, text in read_sentences(Path(input)).items()}
     if not given:
         raise UserError('Give a sentence, such as "I *took* a walk", or a file with --input.')
-    events = find_events(given)  # before the slow imports: fail quickly
+    if model is None:
+        model = SHIPPED if auxiliary else TAGGER
+    # Before the slow imports, to fail quickly. A tagger finds unmarked events once it is loaded.
+    events = find_events(given, (lambda _: (0, 0)) if is_tagger(model) else parsed_main_verb)
 
     from tcsnb.models.hardware import choose_hardware
-    from tcsnb.models.tacolm import TemporalModel
+    from tcsnb.tagger import Tagger, load_predictor
 
-    hardware = choose_hardware(device)
+    hardware, system = choose_hardware(device), load_predictor(model)
+    if isinstance(system, Tagger):
+        verbs = system.main_events([event.text for event in events if not event.word], hardware)
+        events = find_events(given, verbs.get)
     dimensions = tuple(DIMENSIONS) if auxiliary else MAIN_DIMENSIONS
-    found = TemporalModel.load(model).predict(events, hardware, dimensions, _progress())
+    found = system.predict(events, hardware, dimensions, _progress())
     return [
         Prediction(text, event.word, distributions)
         for text, event, distributions in zip(given.values(), events, found, strict=True)
     ]
 
 
+def annotate(text: str, *, model: str | Path = TAGGER, device: str = "auto") -> Annotation:
+    """Find every event of a text, and say how long it takes, how often it happens, and when."""
+    from tcsnb.data.documents import check_text
+
+    if not isinstance(text, str):
+        raise UserError(f"annotate takes the text itself, not a {type(text).__name__}.")
+    check_text(text)  # before the slow imports: fail quickly
+
+    from tcsnb.annotator import Annotator
+
+    return Annotator(model, device, _progress())(text)
+
+
 def explore(
     text: str = "I *took* a {walk|vacation}",
     *,
-    models: str | Path | Sequence[str | Path] = SHIPPED,
+    models: str | Path | Sequence[str | Path] = TAGGER,
     tuples: str | Path | None = None,
     answerer: str | Path | None = None,
     device: str = "auto",

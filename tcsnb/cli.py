@@ -2,7 +2,9 @@
 
 import json
 import sys
+from collections.abc import Iterator
 from dataclasses import asdict
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,7 +16,8 @@ from rich.table import Table
 
 from tcsnb import __version__, api
 from tcsnb.errors import UserError
-from tcsnb.store.models import SHIPPED
+from tcsnb.store.models import TAGGER
+from tcsnb.store.progress import ProgressLines
 from tcsnb.store.run import DEFAULT_OUT
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -28,6 +31,7 @@ Overrides = Annotated[
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Where runs and reports are kept.")]
 Device = Annotated[str, typer.Option(metavar="NAME", help="auto, cpu, cuda, cuda:N or mps.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+_MODELS = "tagger, shipped, a run, a folder or a hub name."
 
 
 def _show_version(asked: bool) -> None:
@@ -148,7 +152,9 @@ def predict(
     file: Annotated[
         Path | None, typer.Option("--input", metavar="FILE", help="One sentence a line.")
     ] = None,
-    model: Annotated[str, typer.Option(help="A run, a folder or a hub name.")] = SHIPPED,
+    model: Annotated[
+        str | None, typer.Option(help=f"{_MODELS} The default is tagger; for --auxiliary, shipped.")
+    ] = None,
     as_json: Json = False,
     auxiliary: Annotated[
         bool, typer.Option("--auxiliary", help="Add upper bound and hierarchy.")
@@ -161,7 +167,7 @@ def predict(
 ) -> None:
     """Say how long an event takes, how often it happens, and when."""
     from tcsnb.models.memory import PREDICTING_KERNELS, limit_kept_kernels
-    from tcsnb.prediction import terminal_view
+    from tcsnb.viz.terminal import event_table
 
     limit_kept_kernels(PREDICTING_KERNELS)  # this process will never train
     console = Console(markup=False, emoji=False)
@@ -170,8 +176,57 @@ def predict(
         if as_json:
             print(json.dumps(prediction.as_dict()))
         else:
-            console.print(terminal_view(prediction, "least_distance" if least_distance else "top"))
+            shown = prediction.text, prediction.event, prediction.distributions
+            console.print(event_table(*shown, "least_distance" if least_distance else "top"))
             console.print()
+
+
+@app.command()
+def annotate(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Plain text.")],
+    model: Annotated[str, typer.Option(help=_MODELS)] = TAGGER,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a line for each event.")] = False,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A .csv, .jsonl or .html file.")
+    ] = None,
+    device: Device = "auto",
+) -> None:
+    """Find every event of a text, and say how long it takes, how often it happens, and when."""
+    from tcsnb import annotation
+    from tcsnb.data.documents import read_document
+    from tcsnb.models.memory import PREDICTING_KERNELS, limit_kept_kernels
+    from tcsnb.viz.terminal import sentence_table
+
+    if output:
+        annotation.check_output(output)
+    texts = {str(file): read_document(file) for file in files}  # before the slow imports
+    limit_kept_kernels(PREDICTING_KERNELS)
+
+    from tcsnb.annotator import Annotator
+
+    annotator = Annotator(model, device, ProgressLines(stream=sys.stderr, interval=10))
+
+    def events_of(file: str) -> Iterator[annotation.AnnotatedEvent]:
+        event = None
+        if len(texts) > 1 and not (as_json or output):
+            print(f"{file}:")
+        for event in annotator.events(texts[file]):
+            if as_json:
+                print(annotation.json_line(file, event))
+            yield event
+        if event is None:
+            print(f"{file}: {annotation.NO_EVENTS}", file=sys.stderr)
+
+    if output:
+        annotation.save({file: (texts[file], events_of(file)) for file in texts}, output)
+        print(f"The events are in {output}.", file=sys.stderr if as_json else sys.stdout)
+        return
+    console = Console(markup=False, emoji=False, highlight=False)
+    for file in texts:
+        for sentence, events in groupby(events_of(file), lambda event: event.sentence):
+            if not as_json:
+                console.print(" ".join(sentence.split()), style="bold")
+                console.print(sentence_table([(e.event, e.distributions) for e in events]))
 
 
 @app.command()

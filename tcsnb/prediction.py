@@ -1,18 +1,14 @@
-"""From a user's sentences to their distributions, and a view of those for the terminal."""
+"""From a user's sentences to their distributions."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from rich.table import Table
-from rich.text import Text
-
-from tcsnb.data.events import Event, parse_event
+from tcsnb.data.events import Event, VerbFinder, parse_event
 from tcsnb.errors import UserError, located
+from tcsnb.mining.sentences import split_sentences
+from tcsnb.temporal.dimensions import MAIN_DIMENSIONS
 from tcsnb.temporal.distributions import Distribution, Rule
-
-_BARS = " ▁▂▃▄▅▆▇█"
-_SHORT = {"seconds": "1 s", "centuries": "100 y", "dawn": "dawn", "midnight": "24:00"}
 
 
 @dataclass(frozen=True)
@@ -28,39 +24,46 @@ class Prediction:
     def best(self, dimension: str, rule: Rule = "top") -> str:
         return self.distributions[dimension].best(rule)
 
+    @property
+    def answer(self) -> dict[str, str | None]:
+        """The label to show for each dimension, or None where there is none."""
+        return {name: self.distributions[name].answer() for name in MAIN_DIMENSIONS}
+
+    @property
+    def stated(self) -> dict[str, str]:
+        """The sentence's own words, for the dimensions that they decided."""
+        return {name: each.stated for name, each in self.distributions.items() if each.stated}
+
     def as_dict(self) -> dict[str, Any]:
-        return {"text": self.text, "event": self.event} | {n: self[n] for n in self.distributions}
+        return {
+            "text": self.text,
+            "event": self.event,
+            **{name: self[name] for name in self.distributions},
+            "answer": self.answer,
+            "stated": self.stated,
+        }
 
 
-def find_events(texts: Mapping[str, str]) -> list[Event]:
+def find_events(texts: Mapping[str, str], find_verb: VerbFinder) -> list[Event]:
     """The event of each text. The keys say where the texts are from, for messages."""
+
+    def in_one_sentence(text: str) -> tuple[int, int] | None:
+        if (count := len(split_sentences(text))) > 1:
+            raise UserError(
+                f"The text has {count} sentences, and no marked event. `tcsnb annotate` gives "
+                "every event of a text; for one of them, put asterisks around it."
+            )
+        return find_verb(text)
+
     events = []
     for place, text in texts.items():
         with located(place):
-            events.append(parse_event(text, _main_verb))
+            events.append(parse_event(text, in_one_sentence))
     return events
 
 
-def terminal_view(prediction: Prediction, rule: Rule) -> Table:
-    title = Text.assemble((prediction.text, "bold"), f"  (event: {prediction.event})")
-    table = Table(title=title, title_justify="left", title_style="", box=None, show_header=False)
-    for justify in ("left", "right", "left", "left", "left"):
-        table.add_column(justify=justify)  # type: ignore[arg-type]
-    for name, distribution in prediction.distributions.items():
-        heights = distribution.probabilities / distribution.probabilities.max() * (len(_BARS) - 1)
-        bars = Text("".join(_BARS[max(1, round(height))] for height in heights), "cyan")
-        first, last = (Text(label, "dim") for label in _ends(distribution))
-        table.add_row(name.replace("_", " "), first, bars, last, distribution.reading(rule))
-    return table
-
-
-def _ends(distribution: Distribution) -> list[str]:
-    """The first and last labels, short enough for a line of 80 characters."""
-    labels = distribution.labels[0], distribution.labels[-1]
-    return [_SHORT.get(label, label[:3]) for label in labels]
-
-
-def _main_verb(text: str) -> tuple[int, int] | None:
+def parsed_main_verb(text: str) -> tuple[int, int] | None:
+    """For the models that do not find events themselves."""
     from tcsnb.mining.parsing import main_verb  # only unmarked text needs spaCy
 
     try:

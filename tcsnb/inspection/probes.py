@@ -3,13 +3,14 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import logsigmoid
 
 from tcsnb.data.choices import Span
 from tcsnb.data.events import Event
@@ -18,6 +19,9 @@ from tcsnb.models.answerer import Answerer
 from tcsnb.models.batch import Tokens
 from tcsnb.models.hardware import Hardware
 from tcsnb.models.tacolm import TemporalModel
+from tcsnb.tagger.inputs import OUTPUTS
+from tcsnb.tagger.model import Tagger
+from tcsnb.tagger.network import SEASONS
 from tcsnb.temporal.dimensions import DIMENSIONS
 
 _WORD = re.compile(r"\w+(?:['’-]\w+)*|\S")
@@ -52,8 +56,12 @@ class Probe:
         return values.detach().float().cpu().numpy() @ belongs
 
 
-def probe_event(system: TemporalModel, event: Event, dimension: str, hardware: Hardware) -> Probe:
+def probe_event(
+    system: Tagger | TemporalModel, event: Event, dimension: str, hardware: Hardware
+) -> Probe:
     """The score is the log-probability of the dimension's likeliest label."""
+    if isinstance(system, Tagger):
+        return _probe_tagger(system, event, dimension, hardware)
     event = event.closed
     model, vocabulary, tokens = system.model, system.vocabulary, system.query(event, dimension)
     best = system.predict([event], hardware, [dimension])[0][dimension].best()
@@ -72,6 +80,36 @@ def probe_event(system: TemporalModel, event: Event, dimension: str, hardware: H
     claim = f"{DIMENSIONS[dimension].title.lower()}: {best}"
     return Probe(
         model, tokens, vocabulary.mask, event.text, spans, owners, score, claim, "the value"
+    )
+
+
+def _probe_tagger(tagger: Tagger, event: Event, dimension: str, hardware: Hardware) -> Probe:
+    """The score is that of what decided the answer: a stated time, "none", or the label."""
+    window, heads = tagger.window(event), tagger.network.heads
+    ((tagged,),) = tagger.tag([(window, [(event.start, event.end)])], hardware)
+    found, output = tagged.distributions[dimension], dimension.replace("season", "month")
+
+    def score(inputs: dict[str, Tensor]) -> Tensor:
+        states = tagger.encoder(**inputs).last_hidden_state.float()
+        if found.stated:
+            own = [e for e in window.links(tagged.position) if OUTPUTS[e.dimension] == output]
+            links = torch.tensor(own, device=states.device)
+            return logsigmoid(torch.stack([heads.belongs(each, links).max() for each in states]))
+        logits = heads.times(states[:, tagged.position], states.mean(1))
+        if found.is_flat and output != "duration":
+            return logsigmoid(logits.none[:, OUTPUTS.index(output) - 1])
+        probabilities = logits.of(output).float().softmax(-1)
+        if dimension == "season":
+            probabilities = probabilities @ SEASONS.to(states.device)
+        return probabilities[:, found.labels.index(found.best())].log()
+
+    tokenizer, tokens = tagger.network.tokenizer, replace(window.tokens, read=[tagged.position])
+    character = int(window.spans[tagged.position - 1, 0])
+    spans, owners = _align(tokenizer, window.text, character, window.ids, tagged.position)
+    claim = f"{DIMENSIONS[dimension].title.lower()}: {found.wording()[0]}"
+    mask = tokenizer.mask_token_id
+    return Probe(
+        tagger.encoder, tokens, mask, window.text, spans, owners, score, claim, "the event"
     )
 
 

@@ -11,6 +11,7 @@ from tcsnb.data.events import Event
 from tcsnb.inspection.probes import Probe, probe_event
 from tcsnb.models.hardware import Hardware
 from tcsnb.models.tacolm import TemporalModel
+from tcsnb.tagger.model import Tagger
 
 _BATCH_TOKENS = 1024
 _DELETED_SHARE, _RANDOM_DRAWS = 0.2, 3
@@ -40,7 +41,7 @@ def saliency(probe: Probe, hardware: Hardware, steps: int = 16) -> np.ndarray:
 
 
 def deletion_test(
-    system: TemporalModel, event: Event, dimension: str, hardware: Hardware, seed: int
+    system: Tagger | TemporalModel, event: Event, dimension: str, hardware: Hardware, seed: int
 ) -> Deletion:
     """Take the most salient words out of the text, or as many at random. The event's word stays."""
     probe = probe_event(system, event, dimension, hardware)

@@ -88,7 +88,9 @@ def distribution_panels(rows: Sequence[Probability], note: str = "") -> StyledFi
     height = ring_top + _AXIS_ROW * bool(amounts) + _LEGEND_ROW * len(legend) + 0.1
 
     def of(name: str) -> list[tuple[np.ndarray, dict[str, Any]]]:
-        return [(c[name].probabilities, styles[key]) for key, c in curves.items() if name in c]
+        """A curve that gives no answer is faint."""
+        own = [(c[name], styles[key]) for key, c in curves.items() if name in c]
+        return [(d.probabilities, style | {"alpha": 0.3 if d.is_flat else 1}) for d, style in own]
 
     with new_figure(width, height, layout=None) as figure:
         page = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(0, height))  # in inches
@@ -109,9 +111,8 @@ def distribution_panels(rows: Sequence[Probability], note: str = "") -> StyledFi
     return figure
 
 
-def readings(rows: Sequence[Probability]) -> str:
+def readings(curves: Curves) -> str:
     """An HTML table that says each distribution in words."""
-    curves = _curves(rows)
     events = list(dict.fromkeys(event for event, _ in curves))
     names = [name for name in MAIN_DIMENSIONS if any(name in each for each in curves.values())]
 
@@ -125,8 +126,13 @@ def readings(rows: Sequence[Probability]) -> str:
         )
 
     def reading(distribution: Distribution | None) -> str:
-        best, _, spread = distribution.reading().partition(";") if distribution else ("", "", "")
-        return f"<b>{best}</b>{spread and ';'}<small>{spread}</small>"
+        if distribution is None:
+            return ""
+        answer, more = map(markup.as_text, distribution.wording())
+        if distribution.is_flat:
+            return f'<span style="opacity:0.6">{answer}</span>'
+        label, bracket, span = answer.partition(" (")
+        return f"<b>{label}</b><small>{bracket}{span}{more and '; '}{more}</small>"
 
     lines = ([heading(*key), *(reading(c.get(n)) for n in names)] for key, c in curves.items())
     return markup.table(["", *(DIMENSIONS[name].title for name in names)], lines)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ipywidgets import Button, Dropdown, Text, ToggleButton
 
@@ -11,10 +11,12 @@ from tcsnb.data.events import Event
 from tcsnb.data.evidence import read_evidence
 from tcsnb.errors import UserError
 from tcsnb.inspection.probes import Probe, probe_event
+from tcsnb.mining.parsing import main_verb
 from tcsnb.models.hardware import choose_hardware
 from tcsnb.models.tacolm import TemporalModel
-from tcsnb.store.models import PLAIN_BERT, SHIPPED, model_title
+from tcsnb.store.models import PLAIN_BERT, SHIPPED, TAGGER, is_tagger, model_title
 from tcsnb.store.run import inherited_caveats
+from tcsnb.tagger import Tagger, load_predictor, tag_text
 from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS
 from tcsnb.temporal.distributions import Distribution
 from tcsnb.viz.distributions import (
@@ -26,6 +28,7 @@ from tcsnb.viz.distributions import (
     shortened,
 )
 from tcsnb.viz.evidence import evidence_table
+from tcsnb.viz.highlights import Mark
 from tcsnb.viz.widgets.questions import Questions, Subject
 from tcsnb.viz.widgets.reasons import Reasons
 from tcsnb.viz.widgets.saving import Saver
@@ -44,11 +47,11 @@ class Explorer(View):
     ) -> None:
         self._hardware = choose_hardware(device)
         self._evidence = read_evidence(tuples) if tuples else None
-        self._loaded: dict[str, TemporalModel] = {}
+        self._loaded: dict[str, Tagger | TemporalModel] = {}
         self._predicted: dict[tuple[Event, str], dict[str, Distribution]] = {}  # those on screen
         self._pinned: list[Event] = []
 
-        self.sentence = SentenceInput(text, self.refresh)
+        self.sentence = SentenceInput(text, self.refresh, self._main_event, self._all_events)
         self.pin = Button(description="Pin", tooltip="Keep this event, to compare it with the next")
         self.unpin = Button(description="Clear pins")
         self.pin.layout.width = self.unpin.layout.width = "90px"
@@ -56,7 +59,7 @@ class Explorer(View):
         self.new_model = Text(placeholder="Add a run, folder or hub model", continuous_update=False)
         self.new_model.layout.width = "230px"
         self._model_row = row()
-        for name in dict.fromkeys([*models, SHIPPED, PLAIN_BERT]):
+        for name in dict.fromkeys([*models, TAGGER, SHIPPED, PLAIN_BERT]):
             self._offer_model(name, name in models)
         self.dimension = Dropdown(options=[(DIMENSIONS[n].title, n) for n in MAIN_DIMENSIONS])
         self.dimension.layout.width = "120px"
@@ -69,7 +72,7 @@ class Explorer(View):
         self.pin.on_click(self._pin)
         self.unpin.on_click(self._unpin)
         self.new_model.observe(self._add_model, "value")
-        self.refresh()
+        self.sentence.read()
 
     def refresh(self, *_: Any) -> None:
         with self.reasons.subject.hold_sync():
@@ -87,12 +90,9 @@ class Explorer(View):
         self._predict(events, models)
 
         titles = _titles(models)
-        rows = [
-            probability
-            for (event, name), distributions in self._predicted.items()
-            for probability in probabilities(event.marked, titles[name], distributions.values())
-        ]
-        under = readings(rows)
+        curves = {(e.marked, titles[name]): found for (e, name), found in self._predicted.items()}
+        rows = [row for key, found in curves.items() for row in probabilities(*key, found.values())]
+        under = readings(curves)
         if self._evidence is not None:
             for verb in dict.fromkeys(event.word.lower() for event in typed):
                 under += evidence_table(verb, self._evidence.get(verb, {}))
@@ -127,11 +127,24 @@ class Explorer(View):
     def _probe(self, event: Event, name: str) -> Probe:
         return probe_event(self._loaded[name], event, self.dimension.value, self._hardware)
 
-    def _load(self, name: str) -> TemporalModel:
+    def _main_event(self, sentence: str) -> tuple[int, int] | None:
+        if not any(map(is_tagger, self._chosen_models())):
+            return main_verb(sentence)
+        return self._tagger().main_events([sentence], self._hardware).get(sentence)
+
+    def _all_events(self, text: str) -> list[Mark]:
+        found = (each for part in tag_text(self._tagger(), text, self._hardware) for each in part)
+        return [Mark(at + event.start, at + event.end, said) for event, at, said in found]
+
+    def _tagger(self) -> Tagger:
+        """One that is switched on, or else the default."""
+        return cast(Tagger, self._load(next(filter(is_tagger, self._chosen_models()), TAGGER)))
+
+    def _load(self, name: str) -> Tagger | TemporalModel:
         if name not in self._loaded:
             self.say(f"Loading {model_title(name)}…")
-            self._loaded[name] = TemporalModel.load(name)
-            self._hardware.precast(self._loaded[name].model.base_model)
+            self._loaded[name] = load_predictor(name)
+            self._hardware.precast(self._loaded[name].encoder)
             self.say("")
         return self._loaded[name]
 

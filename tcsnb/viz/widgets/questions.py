@@ -25,7 +25,7 @@ from tcsnb.viz.widgets.view import View, distinct, row
 
 class Subject(NamedTuple):
     sentence: str
-    model: str  # the TacoLM
+    model: str  # that gave the distributions
     distributions: dict[str, Distribution]
 
 
