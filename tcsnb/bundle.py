@@ -27,10 +27,10 @@ from tcsnb.tasks.sets import NAMED_SETS, read_file
 
 # Raise a stage's number when a change in the library alters its results: its runs are then redone.
 RECIPES = {
-    "extraction": 2,
+    "extraction": 3,
     "tapt": 1,
     "pretraining": 1,
-    "finetuning": 1,
+    "finetuning": 2,
     "ensembles": 1,
     "intrinsic": 1,
     "embeddings": 1,

@@ -24,8 +24,9 @@ def measure_agreement(sentences: Iterable[GoldSentence]) -> dict[str, Agreement]
     texts = [sentence.text for sentence in sentences]
     counts: dict[str, Counter[str]] = {name: Counter() for name in (*DIMENSIONS, "all")}
 
-    def count(words: str, **increments: int) -> None:
-        labels = label_argument(words.strip(" ,.;:()-"))
+    def count(text: str, argument: Argument | GoldArgument, **increments: int) -> None:
+        words, verb = text[slice(*argument.span)], text[slice(*argument.verb)]
+        labels = label_argument(words.strip(" ,.;:()-"), verb)
         for name in [*(label.dimension for label in labels), "all"] if labels else []:
             counts[name].update(increments)
 
@@ -33,13 +34,9 @@ def measure_agreement(sentences: Iterable[GoldSentence]) -> dict[str, Agreement]
     for (text, golds), mined in zip(sentences, parsed, strict=True):
         for ours in mined:
             correct = int(any(_agree(ours, gold) for gold in golds))
-            count(text[slice(*ours.span)], mined=1, correct=correct)
+            count(text, ours, mined=1, correct=correct)
         for gold in golds:
-            count(
-                text[slice(*gold.span)],
-                gold=1,
-                found=int(any(_agree(ours, gold) for ours in mined)),
-            )
+            count(text, gold, gold=1, found=int(any(_agree(ours, gold) for ours in mined)))
     return {
         name: Agreement(*(tally[field] for field in Agreement._fields))
         for name, tally in counts.items()

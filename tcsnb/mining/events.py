@@ -22,7 +22,7 @@ def make_tuples(sentence: Sentence) -> list[TemporalTuple]:
         if not any(map(str.isalnum, verb)):  # a parser may take the hyphen of "re-joined" for one
             continue
         event, verb_start = remove_argument(sentence.text, argument)
-        for dimension, value in label_argument(words):
+        for dimension, value in label_argument(words, verb):
             tuples.append(
                 TemporalTuple(
                     document=sentence.document,

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING
 
 from tcsnb.data.srl import Argument
 from tcsnb.errors import UserError
-from tcsnb.mining.phrases import PERIOD_ADVERBS
-from tcsnb.mining.rules import Phrase, find_phrases, label_argument
+from tcsnb.mining.phrases import LASTING_VERBS, PERIOD_ADVERBS, PERIOD_WORDS
+from tcsnb.mining.rules import Label, Phrase, find_phrases, label_argument
+from tcsnb.temporal.amounts import UNIT_WORDS
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -27,6 +28,7 @@ _MAX_STRINGS = 500_000
 _ADVERBIAL = {"prep", "npadvmod", "advmod"}
 # What lies between a verb and a phrase hung on its complement: "lived in Lisbon for a year".
 _COMPLEMENT = {"acomp", "advmod", "attr", "dobj", "oprd", "pobj", "prep", "prt"}
+_SUBJECT = {"nsubj", "nsubjpass", "csubj", "expl"}
 _MODIFIER = {"amod", "compound", "nmod", "poss"}
 _PREPOSITIONS_OF_TIME = {"on", "in", "at", "during"}
 _ENDING = r"(?:e?[sd]?|ing)"
@@ -35,9 +37,20 @@ _PREPOSITIONAL_VERB = re.compile(
     rf"(?:look|seek|sought|chas|go|gone|went|tak|took|ran|runn?){_ENDING} after"
     rf"|(?:ask|call|account|appl[iy]|allow|budget|bargain|prepar|brac|plann?|schedul){_ENDING} for"
 )
+# Their "for two hours" is what is paid for or provided for.
+_PROVIDES = re.compile(
+    r"(?:pa(?:y|id)|(?:over)?charg|bill|invoic|reimburs|refund|compensat"
+    rf"|pack|budget|buy|bought|book|reserv){_ENDING}"
+)
+_TIMERS = {"timer", "alarm", "clock", "oven", "microwave"}
+# Their date is that of something else: "scheduled for release in May".
+_FIXES_A_DATE = re.compile(rf"(?:(?:back)?dat|(?:re)?schedul|slat){_ENDING}")
+_CITES = re.compile(rf"(?:tell|told|read|quot|cit|edit|own|buy|bought|found|launch){_ENDING}")
+_CAUSATIVES = {"let", "lets", "make", "makes", "made", "have", "has", "had"}
 _NAMED_AFTER = re.compile(rf"(?:re)?(?:nam|modell?|pattern){_ENDING}")
 _ASKS_WHEN = re.compile(rf"(?:kn[oe]wn?|remember|recall|forg[eo]t|wonder|ask|decid){_ENDING}")
 _EVENT_NOUN = re.compile(r"\w{3,}(?:ment|[st]ion)s?|(?:meeting|hearing|wedding)s?")
+_TIME_NOUNS = {*UNIT_WORDS, *PERIOD_WORDS, "time"}
 _COPULAS = {"am", "is", "are", "was", "were", "be", "been"}
 
 
@@ -84,9 +97,13 @@ def attach_phrases(
         for phrase in phrases[index]:
             argument = _attach(doc, phrase)
             # The parse may have widened the phrase into something that reads otherwise.
-            if argument and label_argument(sentence[slice(*argument.span)]) == phrase.labels:
+            if argument and _labels(sentence, argument) == phrase.labels:
                 arguments[index].append(argument)
     return arguments
+
+
+def _labels(sentence: str, argument: Argument) -> tuple[Label, ...]:
+    return label_argument(sentence[slice(*argument.span)], sentence[slice(*argument.verb)])
 
 
 def _attach(doc: Doc, phrase: Phrase) -> Argument | None:
@@ -104,7 +121,9 @@ def _attach(doc: Doc, phrase: Phrase) -> Argument | None:
         return None
     if verb.i + 1 == first.i and _PREPOSITIONAL_VERB.fullmatch(f"{verb.lower_} {first.lower_}"):
         return None
-    if not measures and _has_rival(verb, first):
+    if _is_object_of_for(verb, first, last) if measures else _has_rival(verb, first):
+        return None
+    if not measures and "hierarchy" not in dimensions and _is_core_argument(verb, last):
         return None
     return Argument(_span(verb), (first.idx, _span(last)[1]))
 
@@ -127,8 +146,7 @@ def _attach_time(first: Token, last: Token, *, measures: bool) -> tuple[Token, T
         top = first = top.head  # "on a cold winter morning"
     elif top.dep_ == "npadvmod" and not measures and _opens_time(top.left_edge):
         first = min(first, top.left_edge)  # "one sunny morning"
-    is_adverb = last.lower_ in PERIOD_ADVERBS and first == last
-    if top.dep_ not in _ADVERBIAL and not (measures and top.dep_ == "dobj" and not is_adverb):
+    if top.dep_ not in _ADVERBIAL and not (measures and _is_no_object(top, first, last)):
         return None
     if last.i + 1 < len(doc) and last.nbor().head == last:
         if last.nbor().lower_ == "of":
@@ -136,9 +154,39 @@ def _attach_time(first: Token, last: Token, *, measures: bool) -> tuple[Token, T
         elif last.nbor().dep_ in ("cc", "appos", "nummod"):
             return None  # "on Monday and Tuesday"
     verb = top.head
+    if verb.dep_ == "pobj" and verb.head.dep_ == "agent" and top.lower_ == "on":
+        verb = verb.head.head  # "was killed by snipers on Tuesday"
     while not _is_verb(verb) and verb.dep_ in (_COMPLEMENT if measures else {"acomp"}):
         verb = verb.head
     return _past_auxiliary(verb), first, last
+
+
+def _is_no_object(top: Token, first: Token, last: Token) -> bool:
+    """Whether what the parser takes for an object is a duration or a frequency after all."""
+    verb = top.head
+    if top.dep_ != "dobj":
+        return False
+    if last.lower_ in PERIOD_ADVERBS and first == last:
+        # "Mows the lawn weekly", and not "reads the local weekly" or "told the business daily".
+        after_noun = first.i > 0 and first.nbor(-1).tag_ in ("NN", "NNS", "VBG")
+        return first.i == verb.i + 1 or (after_noun and not _CITES.fullmatch(verb.lower_))
+    if verb.lower_ in LASTING_VERBS:
+        return True
+    # "Enjoyed the whole day", "gives them one day a week".
+    return first.lower_ != "the" and not any(child.dep_ == "dative" for child in verb.children)
+
+
+def _is_object_of_for(verb: Token, first: Token, last: Token) -> bool:
+    """As in "paid for two hours", "set the timer for ten minutes" and "came back for seconds"."""
+    if first.lower_ != "for" or first.i < verb.i:
+        return False
+    if first.nbor(-1).lower_ in _TIMERS and verb.lower_ in ("set", "sets", "setting", "reset"):
+        return True
+    if first.nbor(-1).lower_ == "back" and first.nbor().lower_ == last.lower_ == "seconds":
+        return True
+    # "Has been paying for years" is a duration.
+    is_perfect = any(child.lower_ in ("has", "have", "had", "'ve") for child in verb.lefts)
+    return bool(_PROVIDES.fullmatch(verb.lower_)) and not is_perfect
 
 
 def _attach_event(first: Token, keyword: Token) -> tuple[Token, Token, Token] | None:
@@ -151,12 +199,20 @@ def _attach_event(first: Token, keyword: Token) -> tuple[Token, Token, Token] | 
         return None
     if keyword.lower_ == "when" and top.head.i < top.i and _ASKS_WHEN.fullmatch(top.head.lower_):
         return None
+    if keyword.lower_ == "when" and _modifies_a_time(keyword, top.head):
+        return None
     if keyword.lower_ in ("while", "whilst") and not _is_ongoing(top):
         return None
     last = _last_word(keyword, top.right_edge)
     if last is None or last.i <= keyword.i or top.i < keyword.i:
         return None
     return _past_auxiliary(top.head), first, last
+
+
+def _modifies_a_time(when: Token, verb: Token) -> bool:
+    """As in "It was the year in Asia when the rains failed"."""
+    between = when.doc[verb.i : max(when.i, verb.i)]
+    return verb.lower_ in _COPULAS and any(word.lower_ in _TIME_NOUNS for word in between)
 
 
 def _last_word(first: Token, last: Token) -> Token | None:
@@ -174,19 +230,44 @@ def _opens_time(token: Token) -> bool:
     return token.lower_ in ("all", "just", "only", "even") or token.dep_ in ("det", "nummod")
 
 
+def _is_core_argument(verb: Token, last: Token) -> bool:
+    """As in "This afternoon would suit us" and "The letter is dated May 3"."""
+    if last.i > verb.i:
+        has_object = any(child.dep_ == "dobj" for child in verb.rights)
+        return bool(_FIXES_A_DATE.fullmatch(verb.lower_)) and not has_object
+    has_modal = any(child.tag_ == "MD" and child.i > last.i for child in verb.lefts)
+    return has_modal and not any(child.dep_ in _SUBJECT for child in verb.children)
+
+
 def _has_rival(verb: Token, first: Token) -> bool:
     """Whether a phrase could as well belong to a nearer event, which the parser often gets wrong.
 
     "She agreed to sing on Monday" and "He made an announcement on Monday" are left out.
     """
     if first.i < verb.i:
-        # "The best seller this year is a robot."
-        return verb.lower_ in _COPULAS and any(
-            child.dep_ == "nsubj" and child.i < first.i for child in verb.children
-        )
+        return _belongs_further_left(verb, first)
+    if _is_causative(verb) or (verb.dep_ == "ccomp" and _is_causative(verb.head)):
+        return True
     between = verb.doc[verb.i + 1 : first.i]
     after_event_noun = len(between) > 0 and bool(_EVENT_NOUN.fullmatch(between[-1].lower_))
     return after_event_noun or any(_is_verb(token) and token.dep_ != "amod" for token in between)
+
+
+def _belongs_further_left(verb: Token, first: Token) -> bool:
+    """Whether a phrase before `verb` ends its subject, or an earlier phrase or clause."""
+    if any(child.dep_ == "nsubj" and child.i < first.i for child in verb.children):
+        return verb.lower_ in _COPULAS  # "The best seller this year is a robot."
+    earlier = verb.doc[: first.i]
+    if not earlier or not earlier[-1].tag_.startswith("NN") or earlier[-1].lower_ in _TIME_NOUNS:
+        return False
+    # "After the announcement yesterday I left." "When I saw the doctor yesterday I felt ill."
+    return bool(_EVENT_NOUN.fullmatch(earlier[-1].lower_)) or any(map(_is_verb, earlier))
+
+
+def _is_causative(verb: Token) -> bool:
+    """As in "let them know" and "have a mechanic check it", where either verb may be meant."""
+    caused = (child for child in verb.rights if child.dep_ == "ccomp")
+    return verb.lower_ in _CAUSATIVES and any(child.tag_ in ("VB", "NN") for child in caused)
 
 
 def _is_ongoing(clause: Token) -> bool:
@@ -198,12 +279,13 @@ def _is_ongoing(clause: Token) -> bool:
 def _is_verb(token: Token) -> bool:
     if token.tag_.startswith("VB"):
         return True
-    # The tagger can take a present tense for a noun ("the owls hunt"), but plurals seldom compound.
-    return (
-        (token.dep_, token.tag_) == ("ROOT", "NN")
-        and token.i > 0
-        and (token.nbor(-1).dep_, token.nbor(-1).tag_) == ("compound", "NNS")
-    )
+    if token.dep_ != "ROOT" or token.i == 0 or token.nbor(-1).dep_ != "compound":
+        return False
+    # The tagger can take a present tense for a noun. But plurals seldom compound ("the owls hunt"),
+    # and nouns take no adverb ("the ferry sails weekly").
+    tags = token.nbor(-1).tag_, token.tag_
+    has_adverb = any(child.dep_ == "advmod" for child in token.rights)
+    return tags == ("NNS", "NN") or (tags == ("NN", "NNS") and has_adverb)
 
 
 def _past_auxiliary(token: Token) -> Token:

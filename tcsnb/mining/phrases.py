@@ -1,9 +1,19 @@
 """The kinds of temporal phrase, as patterns. Section 3.3 of the paper names them."""
 
-from tcsnb.temporal.amounts import AMOUNT, QUANTITY, UNIT, any_of
-from tcsnb.temporal.dimensions import DIMENSIONS, UNIT_SECONDS
+from tcsnb.temporal.amounts import (
+    AMOUNT,
+    BELOW_100,
+    NO_NOUN_NEXT,
+    ORDINAL,
+    QUANTITY,
+    UNIT,
+    any_of,
+)
+from tcsnb.temporal.dimensions import DIMENSIONS, SEASON_MONTHS, UNIT_SECONDS
 
-_DAY, _WEEK, _MONTH, _YEAR = (UNIT_SECONDS[unit] for unit in ("days", "weeks", "months", "years"))
+_HOUR, _DAY, _WEEK, _MONTH, _YEAR = (
+    UNIT_SECONDS[unit] for unit in ("hours", "days", "weeks", "months", "years")
+)
 
 _SYNONYMS = {
     "dawn": ("sunrise", "daybreak"),
@@ -33,8 +43,9 @@ PERIOD_WORDS = {word: CYCLES[dimension] for word, (dimension, _) in TYPICAL_WORD
     "quarter": 3 * _MONTH,
 }
 PERIOD_ADVERBS = {
-    "hourly": UNIT_SECONDS["hours"],
+    "hourly": _HOUR,
     "daily": _DAY,
+    "everyday": _DAY,
     "nightly": _DAY,
     "weekly": _WEEK,
     "fortnightly": 2 * _WEEK,
@@ -42,12 +53,33 @@ PERIOD_ADVERBS = {
     "quarterly": 3 * _MONTH,
     "yearly": _YEAR,
     "annually": _YEAR,
+    "biennially": 2 * _YEAR,
+    "triennially": 3 * _YEAR,
 }
-ORDINALS = {
-    word: rank
-    for rank, word in enumerate(
-        ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"), 1
-    )
+# Periods from one time to the next, and times in a period. "Biannually" is taken as twice a year.
+PREFIXES = {"bi": (2, 1), "tri": (3, 1), "semi": (1, 2), "half": (1, 2), "quarter": (1, 4)}
+# What "all" or "the whole" makes a length of.
+STRETCHES = (
+    {"day": _DAY, "night": 8 * _HOUR, "weekend": 2 * _DAY}
+    | {"week": _WEEK, "month": _MONTH, "year": _YEAR}
+    | dict.fromkeys(("morning", "afternoon", "evening"), 4 * _HOUR)
+    | dict.fromkeys(SEASON_MONTHS, 90 * _DAY)
+)
+# Verbs that take a duration without "for".
+LASTING_VERBS = {
+    *("take", "takes", "took", "taken", "taking", "spend", "spends", "spent", "spending"),
+    *("sleep", "sleeps", "slept", "sleeping", "run", "runs", "ran", "running", "drove", "sat"),
+    *("stood", "span", "spans", "spanned", "spanning"),
+    *(
+        verb + ending
+        for verb in ("last", "wait", "stay", "remain", "rest", "work", "walk", "reign", "linger")
+        for ending in ("", "s", "ed", "ing")
+    ),
+    *(
+        stem + ending
+        for stem in ("liv", "serv", "continu", "surviv", "paus", "endur", "rul")
+        for ending in ("e", "es", "ed", "ing")
+    ),
 }
 MULTIPLES = {"once": 1, "twice": 2, "thrice": 3}
 DAY_WORDS = ("yesterday", "today", "tomorrow")
@@ -56,12 +88,13 @@ RELATIONS = {word: word for word in DIMENSIONS["hierarchy"].labels} | {
     "whilst": "during",
 }
 
+WORD_START = r"(?<![\w$.,-])(?=\w)"
 _HEDGE = (
     r"(?:(?:about|around|approximately|roughly|nearly|almost|just|only|barely|over|under|well"
     r"|some(?= \S+ )|maybe|perhaps|another|at least|at most|up to|close to"
     r"|(?:more|less|fewer|longer) than"
     r"|as (?:long|much|many|little|often) as|an? (?:good|further|full|whole|mere|additional)"
-    r"|a total of) ){0,3}"
+    r"|a (?:total|minimum|maximum) of) ){0,3}"
 )
 _WINDOW = r"(?:the (?:past|last|next|first|final|previous|following|coming|preceding|same) )?"
 _OR_SO = r"(?: or (?:so|two|three|more|less|longer)\b)?"
@@ -70,39 +103,95 @@ _NOT_A_SPAN = r"(?!-\w| - (?:old|long)| ?['’]s?\s| (?:olds?|ago|of|earlier|lat
 _EARLY = r"(?:(?:early|late|earlier|later) )?"
 _CAPITAL = r"(?=(?-i:[A-Z]))"
 
-# "for about two hours", "for the past week", "for days on end"
-DURATION = (
-    rf"for {_HEDGE}{_WINDOW}(?P<amount>{AMOUNT}|(?<=the past |the last ){UNIT}\b)"
-    rf"{_OR_SO}{_NOT_A_SPAN}(?: and {UNIT}\b)?"
+_MONTH_NAME = any_of(word for word, label in TYPICAL_WORDS.items() if label[0] == "month")
+_WEEKDAY = any_of(DIMENSIONS["day_of_week"].labels)
+_PER = r"(?:[ -](?:every|each|per|an?)[ -]| ?/ ?)"
+# "Three days a week" says how often, and "three hours a day" how long.
+_OCCASIONS = rf"(?:day|night|morning|afternoon|evening|weekend|{_WEEKDAY})s?"
+_A_WEEK = rf"(?:{_PER}| (?:in|out of) the )(?:week|fortnight|month|year)\b"
+_LENGTH = (
+    rf"(?!{QUANTITY} {_OCCASIONS}{_A_WEEK})(?P<amount>{AMOUNT}|(?<=the past |the last ){UNIT}\b)"
+)
+SPELL = r"(?:period|stretch|span|spell|stint|duration)"
+_IN_A_ROW = (
     r"(?: (?:now|straight|more|longer|on end|to come|at a time|in a row"
     r"|(?:a|per) (?:day|night|week|month|year))\b)?"
 )
+STRETCH = (
+    rf"(?:all|(?:the )?(?:whole|entire)|(?<=for )full)[ -](?P<stretch>{any_of(STRETCHES)})\b"
+    r"(?:[ -](?:long|round)\b)?"
+)
 
-_TIMES = rf"(?:once or )?(?P<multiple>{any_of(MULTIPLES)})|(?!an? time)(?P<count>{QUANTITY}) times?"
-_PERIOD = rf"(?P<amount>{AMOUNT}|{UNIT}\b)|(?P<period>{any_of(PERIOD_WORDS)})\b"
-_SKIPPING = r"(?:(?P<nth>other|second|third|fourth|fifth) |single )?"
+# "for about two hours", "for the past week", "for days on end", "for a two-day stretch"
+DURATION = (
+    rf"(?:for|over(?= an? {SPELL} of )) (?:(?:an?|the) (?:\w+ )?{SPELL} of )?{_HEDGE}{_WINDOW}"
+    rf"(?:(?P<article>an? )??{_LENGTH}(?(article) {SPELL}\b)"
+    rf"|(?:an? )?{STRETCH}){_OR_SO}{_NOT_A_SPAN}(?: and {UNIT}\b)?{_IN_A_ROW}"
+)
+# "all night long", "the whole summer"
+WHOLE = rf"(?<!\bin )(?=all |the [we]){STRETCH}{_NOT_A_SPAN}(?: {_WEEKDAY}\b)?"
+# "two hours", as the argument of one of LASTING_VERBS
+BARE_DURATION = rf"{_HEDGE}{_LENGTH}{_OR_SO}{_NOT_A_SPAN}{_IN_A_ROW}"
+# "lasted two hours", "took me a week", "took the crew three days to mend"
+LASTING = (
+    rf"(?<!the )(?!(?:work|walk|rest|run)\w* one (?:day|night)){any_of(LASTING_VERBS)} "
+    r"(?:(?:me|you|him|her|it|us|them|here|there) "
+    r"|(?P<doer>(?:the|my|his|her|our|their) \w+ |(?-i:[A-Z][a-z]+ )))??"
+    rf"(?P<phrase>(?>{BARE_DURATION}))(?:(?<=s)|{NO_NOUN_NEXT}|(?= \w+ing\b))(?(doer)(?= to ))"
+    r"(?<!at a time)(?! (?:after|off|late|early|behind|ahead|from|prior|past|apart|into|back)\b)"
+)
+
+# "twice", "three times", "3x"
+TIMES = (
+    rf"(?:once or )?(?P<multiple>{any_of(MULTIPLES)})"
+    rf"|(?!an? (?:time|day|night))(?P<count>{QUANTITY})"
+    rf"(?: times?|(?<=\d) ?[x×]| {_OCCASIONS}(?={_A_WEEK}))"
+)
+# Not the "second" of "every second child".
+_PERIOD = (
+    rf"(?P<amount>{AMOUNT}|{UNIT}\b(?:(?<!second)|{NO_NOUN_NEXT}))"
+    rf"|(?P<period>{any_of(PERIOD_WORDS)})\b"
+)
+_SKIPPING = rf"(?:(?P<nth>other|alternate|{ORDINAL}) |single )?(?:(?:business|working|school) )?"
 _END_OF_RATE = rf"{_OR_SO}(?!-\w| ?['’]s\b)"
-# "three times a day", "twice in five years", "for the second time in a month"
+# "three times a day", "3x/week", "twice in five years", "for the second time in a month"
 RATE = (
-    rf"{_HEDGE}(?:{_TIMES}|for (?:only |just )?the (?P<ordinal>{any_of(ORDINALS)}) time)"
-    rf"[ -](?:in )?(?:(?:every|each|per|an?)[ -]|(?<= in ){_HEDGE}{_WINDOW})"
+    rf"(?:for (?=(?:\S+ ){{1,4}}{_OCCASIONS}{_A_WEEK}))?"
+    rf"{_HEDGE}(?:{TIMES}|for (?:only |just )?the (?P<ordinal>{ORDINAL}) time)"
+    rf"(?:(?: in)?{_PER}| in {_HEDGE}{_WINDOW}|(?<!times)(?<!time) (?:in|out of) the (?=week))"
     rf"{_SKIPPING}(?:{_PERIOD}){_END_OF_RATE}"
 )
-# "every ten minutes", "each other day"
-RECURRENCE = rf"(?:(?:almost|nearly|about) )?(?:every|each) {_SKIPPING}(?:{_PERIOD}){_END_OF_RATE}"
-# "annually", "twice daily", "on a weekly basis"
+# "every ten minutes", "each other day", "on alternate days"
+RECURRENCE = (
+    rf"(?:(?:almost|nearly|about) )?(?:every|each|on(?= alternate )) {_SKIPPING}(?:{_PERIOD})"
+    rf"{_END_OF_RATE}"
+)
+_NTH = rf"(?:{ORDINAL}|last)"
+# "every second Tuesday of the month", "every fourth Thursday in May", "on the 5th of each month"
+DATE_OF_PERIOD = (
+    r"(?:(?:on|at|in) )?(?:(?P<every>every|each)|the) "
+    rf"(?:{_NTH}(?P<again> and (?:the )?{_NTH})?(?: (?:{_OCCASIONS}|week|weekday))?"
+    r"|start|beginning|middle|end)"
+    r" (?:of|in) (?:every |each |(?(every)(?:the |a )?|(?!)))"
+    rf"(?:(?P<amount>week|month|year)|(?P<period>quarter|{_MONTH_NAME}))\b{_END_OF_RATE}"
+)
+# "annually", "twice daily", "bi-weekly", "six monthly", "on a weekly basis"
 ADVERB = (
-    rf"(?:{_HEDGE}(?:{_TIMES}) |almost |(?P<basis>on an? ))?(?P<adverb>{any_of(PERIOD_ADVERBS)})"
-    r"(?(basis) basis)\b(?!-)"
+    rf"(?:{_HEDGE}(?:{TIMES})[ -]|almost |(?P<basis>on an? ))?"
+    rf"(?:(?P<prefix>{any_of(PREFIXES)})(?:-| - |(?<!bi)(?<!tri) )?(?!dai|every)"
+    # A number before a space may count things: "three weekly papers", "pays 50 monthly".
+    rf"|(?P<skip>{BELOW_100}|[1-9]\d?)"
+    rf"(?:-| (?=\w+\b{NO_NOUN_NEXT})(?:(?<!\d\d |ty )|(?<=12 |24 |48 )))"
+    r"(?=hour|week|month|year))?"
+    rf"(?P<adverb>{any_of(PERIOD_ADVERBS)})(?(basis) basis)\b(?!-)(?:(?<!everyday)|{NO_NOUN_NEXT})"
 )
 
-_MONTH_NAME = any_of(word for word, label in TYPICAL_WORDS.items() if label[0] == "month")
 _OTHER_NAME = any_of(word for word, label in TYPICAL_WORDS.items() if label[0] != "month")
 _NAME = rf"(?:{_CAPITAL}{_MONTH_NAME}\b(?:(?<=\b...)\.(?= \d))?|{_OTHER_NAME}\b)"
 _DATE_NUMBER = r"(?:\d{4}|[0-3]?\d(?:st|nd|rd|th)?)\b(?![.,:]\d|-| ?(?:%|per))"
-_CLOCK = rf"(?:at {_HEDGE})?(?:\d\d?(?:[:.]\d\d)?|{QUANTITY})(?: ?[ap]\.?m\.?| o['’]clock)?"
+_CLOCK = rf"(?:at {_HEDGE})?(?:\d\d?(?:[:.]\d\d)?|{BELOW_100})(?: ?[ap]\.?m\.?| o['’]clock)?"
 _OPENING_CLOCK = rf"(?:(?=at |\d){_CLOCK} (?=in the |at night|on |{_NAME}))?"
-_PREPOSITION = r"(?:(?:on|in|at|during|around|over(?= the)) )?"
+_PREPOSITION = r"(?:(?:on or (?:about|around)|on|in|at|during|around|over(?= the)) )?"
 _DETERMINERS = (
     r"(?:(?:the|an?|one|that|this|last|next|every|each|early|late|following|previous|same|past|mid"
     rf"|about|around|{any_of(DAY_WORDS)}|(?:end|middle|beginning|start|month) of)"

@@ -3,11 +3,19 @@
 import math
 import re
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from tcsnb.mining import phrases
-from tcsnb.temporal.amounts import UNIT, UNIT_WORDS, find_amounts, nearest_unit, parse_quantity
+from tcsnb.mining.frequencies import Rate, find_rates
+from tcsnb.temporal.amounts import (
+    NO_NOUN_NEXT,
+    UNIT,
+    UNIT_LENGTHS,
+    UNIT_WORDS,
+    find_amounts,
+    nearest_unit,
+)
 
 
 class Label(NamedTuple):
@@ -31,16 +39,19 @@ _SHIFTING = re.compile(
     r"|when|while|whenever|if|because)\b",
     _FLAGS,
 )
-# What follows the keyword in "after all", "during that time" and "before 5 p.m."
+# What follows the keyword in "after all", "during that time", "before 5 p.m." and
+# "before the age of ten".
 _NO_EVENT = re.compile(
     r"(?:all|that|this|it|then|long|which|(?:th\w+ |an? )?(?:same )?(?:time|while|period)"
+    r"|the (?:\w+ )?(?:age|date|deadline)(?: of .*)?"
     r"|(?:the )?(?:\w+[ -])?\d\S*(?: ?[ap]\.?m\.?)?)\W*$",
     _FLAGS,
 )
 # A singular unit that describes the next word: "for a second chance", "for a one day trip".
 _UNIT_AS_MODIFIER = re.compile(
-    rf"\b(?:second straight|{UNIT}(?<!s)) (?:- )?(?!(?:in|at|on|to|and|or|a|per|each|every"
-    r"|before|after|now|straight|more|longer|last|this)\b)[a-z]",
+    rf"\bsecond straight\b|\b{UNIT}(?<!s)(?= (?:- )?[a-z])(?!{NO_NOUN_NEXT}(?! -))"
+    # "a two-day stretch", "all day long", "all day Monday", "an hour forty minutes"
+    rf"(?! (?:{phrases.SPELL}|long|round|\w+day|(?:\S+ ){{1,2}}{UNIT})\b)",
     _FLAGS,
 )
 _AFTER_A_WHILE = re.compile(r"\b(?:a|little|short|long|worth) $", _FLAGS)
@@ -49,8 +60,9 @@ _AFTER_A_WHILE = re.compile(r"\b(?:a|little|short|long|worth) $", _FLAGS)
 def find_phrases(text: str) -> list[Phrase]:
     """The temporal phrases of `text`, in order. A hierarchy phrase ends at its keyword."""
     words = set(_WORD.findall(text.lower()))
-    found = [
-        Phrase(*match.span(), labels)
+    found = [Phrase(rate.start, rate.end, (_frequency(rate),)) for rate in find_rates(text)]
+    found += [
+        Phrase(*match.span("phrase" if "phrase" in match.re.groupindex else 0), labels)
         for rule in _RULES
         if all(not words.isdisjoint(group) for group in rule.needs)
         for match in rule.compiled.finditer(text)
@@ -64,8 +76,13 @@ def possible_labels(sentence: str) -> set[Label]:
     return {label for phrase in find_phrases(sentence) for label in phrase.labels}
 
 
-def label_argument(argument: str) -> tuple[Label, ...]:
-    """The labels of a temporal argument: "on Monday morning" has two, "until Monday" none."""
+def label_argument(argument: str, verb: str = "") -> tuple[Label, ...]:
+    """The labels of a temporal argument: "on Monday morning" has two, "until Monday" none.
+
+    An amount by itself is a duration only of a `verb` such as "lasted" or "waited".
+    """
+    if verb.lower() in phrases.LASTING_VERBS and (bare := _BARE.compiled.fullmatch(argument)):
+        return tuple(_BARE.read(bare))
     found = find_phrases(argument)
     if not found or _SHIFTING.search(argument[: found[0].start]):
         return ()
@@ -92,7 +109,7 @@ def _is_event(text: str) -> bool:
 def _merge(found: list[Phrase], text: str) -> list[Phrase]:
     """Join phrases that overlap, as "every Monday" and "Monday night" do."""
     merged: list[Phrase] = []
-    for phrase in sorted(found, key=lambda phrase: (phrase.start, -phrase.end)):
+    for phrase in sorted(found, key=_reading_order):
         if not merged or phrase.start >= merged[-1].end:
             merged.append(phrase)
             continue
@@ -111,42 +128,34 @@ def _merge(found: list[Phrase], text: str) -> list[Phrase]:
     return merged
 
 
-def _seconds(amount: str) -> float:
-    """The length of an AMOUNT, or of a unit by itself."""
-    found = find_amounts(amount)
-    return found[0].seconds if found else UNIT_WORDS[amount.lower()]
+def _reading_order(phrase: Phrase) -> tuple[int, bool, int]:
+    """The longest first, but in "waited an hour before leaving" the hour belongs to "waited"."""
+    return phrase.start, phrase.labels[0].dimension == "hierarchy", -phrase.end
 
 
-def _duration(match: re.Match[str]) -> Iterable[Label]:
-    yield Label("duration", nearest_unit(_seconds(match["amount"])))
+def _length(dimension: str, match: re.Match[str]) -> Iterable[Label]:
+    """The label of a match's `stretch`, or of its `amount`, which may be a unit by itself."""
+    said = match.groupdict()
+    if said.get("stretch"):
+        yield Label(dimension, nearest_unit(phrases.STRETCHES[said["stretch"].lower()]))
+        return
+    start, end = match.span("amount")
+    # In its context, which tells "for 30s" from "in 80s music".
+    offset = max(start - 30, 0)
+    amounts = find_amounts(match.string[offset : end + 30])
+    if inside := [amount for amount in amounts if start < offset + amount.end <= end]:
+        yield Label(dimension, inside[0].unit)
+    elif seconds := UNIT_WORDS.get(said["amount"].lower()):
+        yield Label(dimension, nearest_unit(seconds))
 
 
-def _frequency(match: re.Match[str]) -> Iterable[Label]:
-    if period := period_of(match):
-        yield Label("frequency", nearest_unit(period))
+_duration, _upper_bound = partial(_length, "duration"), partial(_length, "upper_bound")
 
 
-def period_of(match: re.Match[str]) -> float | None:
-    """The seconds between occurrences, from a match of RATE, RECURRENCE or ADVERB."""
-    said = {name: text.lower() for name, text in match.groupdict().items() if text}
-    if "amount" in said:
-        period = _seconds(said["amount"])
-    elif "period" in said:
-        period = phrases.PERIOD_WORDS[said["period"]]
-    else:
-        period = phrases.PERIOD_ADVERBS[said["adverb"]]
-    if "nth" in said:
-        period *= phrases.ORDINALS.get(said["nth"], 2)
-    if "count" in said:
-        times = parse_quantity(said["count"])
-    elif "ordinal" in said:
-        times = phrases.ORDINALS[said["ordinal"]]
-    else:
-        times = phrases.MULTIPLES[said.get("multiple", "once")]
-    if times > 1:
-        # A tie goes to the smaller unit: what happens twice a year does not happen yearly.
-        period = math.nextafter(period / times, 0)
-    return period if times > 0 else None
+def _frequency(rate: Rate) -> Label:
+    # A tie goes to the smaller unit: what happens twice a year does not happen yearly.
+    seconds = math.nextafter(rate.seconds, 0) if rate.times > 1 else rate.seconds
+    return Label("frequency", nearest_unit(seconds))
 
 
 def _typical_time(match: re.Match[str]) -> Iterable[Label]:
@@ -161,10 +170,6 @@ def _typical_time(match: re.Match[str]) -> Iterable[Label]:
     words = _WORD.findall(match.string[match.start("name") : match.end()].lower())
     named = dict(phrases.TYPICAL_WORDS[word] for word in words if word in phrases.TYPICAL_WORDS)
     yield from (Label(*label) for label in named.items())
-
-
-def _upper_bound(match: re.Match[str]) -> Iterable[Label]:
-    yield Label("upper_bound", nearest_unit(_seconds(match["amount"])))
 
 
 def _hierarchy(match: re.Match[str]) -> Iterable[Label]:
@@ -186,17 +191,16 @@ class _Rule:
 
     @cached_property
     def compiled(self) -> re.Pattern[str]:
-        return re.compile(rf"(?<![\w$.,-])(?=\w){self.pattern}", _FLAGS)
+        return re.compile(phrases.WORD_START + self.pattern, _FLAGS)
 
 
-_PERIODS = [*UNIT_WORDS, *phrases.PERIOD_WORDS]
+_BARE = _Rule(phrases.BARE_DURATION, _duration)
 _RULES = (
-    _Rule(phrases.DURATION, _duration, ["for"], UNIT_WORDS),
-    _Rule(phrases.RATE, _frequency, [*phrases.MULTIPLES, "time", "times"], _PERIODS),
-    _Rule(phrases.RECURRENCE, _frequency, ["every", "each"], _PERIODS),
-    _Rule(phrases.ADVERB, _frequency, phrases.PERIOD_ADVERBS),
+    _Rule(phrases.DURATION, _duration, ["for", "over"], [*UNIT_LENGTHS, *phrases.STRETCHES]),
+    _Rule(phrases.WHOLE, _duration, ["all", "whole", "entire"], phrases.STRETCHES),
+    _Rule(phrases.LASTING, _duration, phrases.LASTING_VERBS, UNIT_LENGTHS),
     _Rule(phrases.TYPICAL, _typical_time, phrases.TYPICAL_WORDS),
-    _Rule(phrases.WITHIN, _upper_bound, ["in", "within"], UNIT_WORDS),
+    _Rule(phrases.WITHIN, _upper_bound, ["in", "within"], UNIT_LENGTHS),
     _Rule(phrases.RELATIVE, _upper_bound, UNIT_WORDS),
     _Rule(phrases.DAY, lambda _: [Label("upper_bound", "days")], phrases.DAY_WORDS),
     _Rule(phrases.YEAR, lambda _: [Label("upper_bound", "years")], ["in"]),

@@ -2,12 +2,16 @@
 
 import re
 
-from tcsnb.mining.phrases import PERIOD_ADVERBS, PERIOD_WORDS, TYPICAL_WORDS
+from tcsnb.mining.frequencies import find_rates, times_of
+from tcsnb.mining.phrases import PERIOD_WORDS, STRETCH, STRETCHES, TIMES, TYPICAL_WORDS
 from tcsnb.mining.rules import Label
 from tcsnb.temporal.amounts import (
-    QUANTITY,
+    NUMBER,
+    PER_UNIT,
     UNIT,
     UNIT_WORDS,
+    WORKING,
+    Amount,
     any_of,
     find_amounts,
     nearest_unit,
@@ -15,7 +19,12 @@ from tcsnb.temporal.amounts import (
 )
 from tcsnb.temporal.dimensions import UNIT_SECONDS
 
+# "A few months" has no number to convert, and "twice a week" must stay as it is.
 _NO_NUMBER = re.compile(rf"(?:an?|another|couple|of|few|some|several|many|multiple| |{UNIT})+")
+# Another unit would change the sense of "10 working days", or of "14:30 hours" if it is a time.
+_OWN_RECKONING = re.compile(rf"\b{WORKING}\b|\d:\d")
+_BEFORE_AN_AGE = re.compile(r"\bage(?:d|s| of)?:? (?:\w+ )?$")
+_AGE_OR_RATE = re.compile(rf" ?-? ?(?:olds?|of age)\b|{PER_UNIT}| (?:in|of) (?:the|a) {UNIT}\b")
 
 # What a question asks for, by the first pattern that it matches.
 _ASKS = {
@@ -31,12 +40,11 @@ _ASKS = {
 }
 _RELATIONS = ("after", "before", "during")
 _UNIT_ALONE = re.compile(rf"\b{UNIT}\b")
-_ADVERBS = PERIOD_ADVERBS | {"everyday": UNIT_SECONDS["days"]}
-_PERIOD = re.compile(
-    rf"\b(?:every|each|per|an?)[ -]?(?:other )?(?P<word>{any_of(PERIOD_WORDS)})\b"
-    rf"|\b(?P<adverb>{any_of(_ADVERBS)})\b"
-)
-_TIMES = re.compile(rf"\b(?:(?P<count>{QUANTITY}) times|twice|thrice)\b")
+_STRETCH = re.compile(rf"\b{STRETCH}")
+_PERIOD = re.compile(rf"\b(?:every|each|per|an?)[ -]?(?P<word>{any_of(PERIOD_WORDS)})\b")
+_TIMES = re.compile(rf"\b(?:{TIMES})(?![a-z])")
+# Asked how often, "20 per day" and "three games a week" count the times.
+_THINGS = re.compile(rf"(?<![\w/.,])(?P<count>{NUMBER})(?: (?!{UNIT}\b)[a-z]+)??(?={PER_UNIT})")
 _TYPICAL = re.compile(rf"\b{any_of(TYPICAL_WORDS)}\b")
 
 
@@ -44,10 +52,19 @@ def normalize_units(answer: str) -> str:
     """Each numbered amount in the largest unit that it fills: "1,440 minutes" is "1 day"."""
     answer = " ".join(answer.split())
     for amount in reversed(find_amounts(answer)):
-        # "A few months" has no number to convert, and "twice a week" must stay as it is.
-        if not _NO_NUMBER.fullmatch(answer[amount.start : amount.end].lower()):
+        if not _stays(answer, amount):
             answer = answer[: amount.start] + _spell(amount.seconds) + answer[amount.end :]
     return answer
+
+
+def _stays(answer: str, amount: Amount) -> bool:
+    words = answer[amount.start : amount.end].lower()
+    return bool(
+        _NO_NUMBER.fullmatch(words)
+        or _OWN_RECKONING.search(words)
+        or _BEFORE_AN_AGE.search(answer[: amount.start].lower())
+        or _AGE_OR_RATE.match(answer[amount.end :].lower())
+    )
 
 
 def _spell(seconds: float) -> str:
@@ -87,19 +104,20 @@ def answer_value(question: str, answer: str) -> Label | None:
 def _length(answer: str) -> float | None:
     if amounts := find_amounts(answer):
         return amounts[0].seconds
-    return UNIT_WORDS[unit[0]] if (unit := _UNIT_ALONE.search(answer)) else None  # "all day"
+    if stretch := _STRETCH.search(answer):
+        return STRETCHES[stretch["stretch"]]
+    return UNIT_WORDS[unit[0]] if (unit := _UNIT_ALONE.search(answer)) else None
 
 
 def _interval(answer: str) -> float | None:
-    """The seconds from one time to the next."""
+    """The seconds from one time to the next. An answer may put its count apart from its period."""
     times = 1.0
-    if counted := _TIMES.search(answer):
-        said = counted["count"]
-        times = parse_quantity(said) if said else {"twice": 2, "thrice": 3}[counted[0]]
-        answer = answer.replace(counted[0], "")
-    period = _length(answer)
+    counted = _TIMES.search(answer) or _THINGS.search(answer)
+    spans = [(found.start, found.end) for found in (*find_rates(answer), *find_amounts(answer))]
+    if counted and not any(start <= counted.start() < end for start, end in spans):
+        times = times_of(counted) if counted.re is _TIMES else parse_quantity(counted["count"])
+        answer = answer.replace(counted[0], "", 1)
+    period = rates[0].seconds if (rates := find_rates(answer)) else _length(answer)
     if period is None and (named := _PERIOD.search(answer)):
-        period = PERIOD_WORDS[named["word"]] if named["word"] else _ADVERBS[named["adverb"]]
-    if period is None or times == 0:
-        return None
-    return period * (2 if re.search(r"\b(?:every|each) other\b", answer) else 1) / times
+        period = PERIOD_WORDS[named["word"]]
+    return period / times if period is not None and times else None

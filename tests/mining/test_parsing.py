@@ -12,6 +12,7 @@ from tcsnb.mining.events import make_tuples
 from tcsnb.mining.parsing import find_arguments, main_verb
 
 CASES = Path(__file__).with_name("extraction.tsv").read_text(encoding="utf-8").splitlines()
+PHRASES = Path(__file__).with_name("phrases.tsv").read_text(encoding="utf-8").splitlines()
 
 
 def tuples_of(text):
@@ -23,6 +24,12 @@ def test_kinds_of_phrase(spacy_model, case):
     rows = [row for row in tuples_of(case["sentence"]) if row.dimension == case["dimension"]]
     expected = [] if case["value"] == "-" else [(case["verb"], case["value"])]
     assert [(row.verb, row.value) for row in rows] == expected
+
+
+@pytest.mark.parametrize("case", list(csv.DictReader(PHRASES, delimiter="\t")), ids=PHRASES[1:])
+def test_kinds_of_amount(spacy_model, case):
+    mined = [row.value for row in tuples_of(case["sentence"]) if row.dimension == case["dimension"]]
+    assert mined == ([] if case["value"] == "-" else [case["value"]])
 
 
 @pytest.mark.parametrize(
@@ -38,6 +45,25 @@ def test_kinds_of_phrase(spacy_model, case):
         ("I know when the train leaves.", []),
         ("Cats like fish, while dogs prefer meat.", []),
         ("The bank made an announcement on Monday.", []),
+        ("She waited an hour before she left.", ["an hour", "before she left"]),
+        ("It took the crew three days to mend the road.", ["three days"]),
+        ("We spent a week painting the house.", ["a week"]),
+        ("They danced all night long.", ["all night long"]),
+        ("He has been paying for years.", ["for years"]),
+        ("Millions of us use cards every day.", ["every day"]),
+        ("Allison was driving home from work one night.", ["one night"]),
+        ("One morning when I woke up, I heard a noise.", ["One morning", "when I woke up"]),
+        ("The town was shelled by rebels on Tuesday.", ["on Tuesday"]),
+        ("He sleeps eight hours a night.", ["eight hours a night"]),
+        ("They bought food for three days.", []),
+        ("She took two days off.", []),
+        ("They live ten minutes from the beach.", []),
+        ("He took a second look.", []),
+        ("We enjoyed the whole day.", []),
+        ("He reads the local weekly.", []),
+        ("She wears everyday clothes.", []),
+        ("The letter is dated August 1, 2000.", []),
+        ("After the announcement yesterday, I resigned.", ["After the announcement"]),
     ],
 )
 def test_the_parse_widens_or_rejects_a_phrase(spacy_model, text, arguments):
@@ -54,8 +80,8 @@ def test_main_verb(spacy_model):
 def test_most_arguments_agree_with_propbank(spacy_model, public_data):
     path = public_data("propbank/en_ewt-up-dev.conllu")
     total = measure_agreement(read_propbank(path))["all"]
-    assert total.correct / total.mined >= 0.85
-    assert total.found / total.gold >= 0.6
+    assert total.correct / total.mined >= 0.91
+    assert total.found / total.gold >= 119 / 187
 
 
 def test_a_missing_model_gives_the_install_commands(monkeypatch):

@@ -21,7 +21,22 @@ from tcsnb.mining.sentences import split_sentences
         ("for twenty - five years", "duration decades"),
         ("for two hours a day", "duration hours"),
         ("for an hour before lunch", "duration hours"),
+        ("for 3h", "duration hours"),
+        ("for whole day", "duration days"),
+        ("for all-week", "duration weeks"),
+        ("the whole summer", "duration months"),
+        ("over a period of ten years", "duration decades"),
         ("twice a day", "frequency hours"),
+        ("for five days a week", "frequency days"),
+        ("every tenth year", "frequency decades"),
+        ("every twenty-first day", "frequency months"),
+        ("on alternate days", "frequency days"),
+        ("at the end of each quarter", "frequency months"),
+        ("semi-annually", "frequency months"),
+        ("bimonthly", "frequency months"),
+        ("4-hourly", "frequency hours"),
+        ("12 hourly", "frequency days"),
+        ("2x daily", "frequency hours"),
         ("once every two weeks", "frequency weeks"),
         ("for the first time in a century", "frequency centuries"),
         ("for the third time in a week", "frequency days"),
@@ -51,10 +66,17 @@ def test_arguments_are_labelled(argument, expected):
         *("for a two - year - old child", "for a while", "three years ago", "zero times a day"),
         *("until Monday", "since last year", "by the end of May", "in the fall of Rome"),
         *("after all", "after two years", "before 2007", "before Monday", "when", "often", ""),
+        *("before the age of ten", "in 80s music", "every second child", "every hour of the trip"),
     ],
 )
 def test_other_arguments_are_not(argument):
     assert label_argument(argument) == ()
+
+
+def test_an_amount_alone_is_a_duration_only_of_a_verb_that_lasts():
+    waited, earned = read_marked([(1, "She *waited* [a day]."), (2, "She *earned* $5 [a day].")])
+    assert [(row.dimension, row.value) for row in make_tuples(waited)] == [("duration", "days")]
+    assert make_tuples(earned) == []
 
 
 def test_a_sentence_without_a_phrase_cannot_match():
@@ -68,11 +90,13 @@ def test_a_sentence_without_a_phrase_cannot_match():
 
 
 WORDS = "for in every twice times a the 2 0 half of and hour days second May night before while , -"
+WORDS += " took all 30s 3x / week weekly bi 2nd month period"
 
 
 @given(st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=2), max_size=12).map(" ".join))
 def test_any_text_gives_known_labels(text):
     assert set(label_argument(text)) <= possible_labels(text) <= set(ALL_LABELS)
+    assert set(label_argument(text, "lasted")) <= set(ALL_LABELS)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,6 @@
+import csv
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -6,8 +8,43 @@ from hypothesis import strategies as st
 
 from tcsnb.models.sequences import VALUE_TOKENS
 from tcsnb.tasks.answers import answer_value, normalize_units
-from tcsnb.temporal.amounts import find_amounts
+from tcsnb.temporal.amounts import UNIT_WORDS, find_amounts
 from tcsnb.temporal.dimensions import DIMENSIONS, UNIT_SECONDS
+
+CASES = Path(__file__).with_name("answers.tsv").read_text(encoding="utf-8").splitlines()
+
+
+@pytest.mark.parametrize("case", list(csv.DictReader(CASES, delimiter="\t")), ids=CASES[1:])
+def test_kinds_of_answer(case):
+    answer, dimension, value = case["answer"], case["dimension"], case["value"]
+    if case["answer_form"] == "augmented":
+        question = "How long?" if dimension == "duration" else "How often?"
+        assert answer_value(question, answer) == (dimension, value)
+    elif value == "-":
+        assert normalize_units(answer) == answer
+    else:
+        normalized = normalize_units(answer)
+        assert UNIT_WORDS[normalized.split()[-1]] == UNIT_SECONDS[value]
+        (before,), (after,) = find_amounts(answer), find_amounts(normalized)
+        assert after.seconds == pytest.approx(before.seconds, rel=0.05)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        *("30 years old", "a 40-year-old man", "18 months of age", "at the age of 65 years"),
+        *(
+            "aged 12 years",
+            "24 hours a day",
+            "7 days per week",
+            "40 hours/week",
+            "90 minutes daily",
+        ),
+        *("10 working days", "at 14:30 hours"),
+    ],
+)
+def test_ages_and_rates_stay_as_written(answer):
+    assert normalize_units(answer) == answer
 
 
 @pytest.mark.parametrize(
@@ -16,6 +53,9 @@ from tcsnb.temporal.dimensions import DIMENSIONS, UNIT_SECONDS
         ("1,440 minutes", "1 day"),
         ("30 months", "2.5 years"),
         ("12 months", "1 year"),
+        ("2 000 years", "20 centuries"),
+        ("three and one half years", "3.5 years"),
+        ("14 days after he turned 39 years old", "2 weeks after he turned 39 years old"),
         ("she slept for 0.5 hour", "she slept for 30 minutes"),
         ("every seventy-two hours", "every 3 days"),
         ("from 120 seconds up to 100 years", "from 2 minutes up to 1 century"),
@@ -46,6 +86,11 @@ def test_any_answer_has_a_label_of_its_dimension_or_none(words):
         ("How many years did it take?", "all day", ("duration", "days")),
         ("How often do they meet?", "three times a month", ("frequency", "weeks")),
         ("How often do they meet?", "every morning", ("frequency", "days")),
+        ("How often do they meet?", "five days a week", ("frequency", "days")),
+        ("How often do they meet?", "three games a week", ("frequency", "days")),
+        ("How often do they meet?", "twice during the year", ("frequency", "years")),
+        ("How often do they meet?", "every 1/2 an hour", ("frequency", "hours")),
+        ("How long did it take?", "all summer", ("duration", "months")),
         ("When did he wake up?", "Tuesday evening", ("time_of_day", "evening")),
         ("What day was it?", "on Mondays", ("day_of_week", "monday")),
         ("What did she do before the race?", "she trained", ("hierarchy", "before")),
