@@ -130,14 +130,13 @@ DURATION = (
 )
 # "all night long", "the whole summer"
 WHOLE = rf"(?<!\bin )(?=all |the [we]){STRETCH}{_NOT_A_SPAN}(?: {_WEEKDAY}\b)?"
-# "two hours", as the argument of one of LASTING_VERBS
-BARE_DURATION = rf"{_HEDGE}{_LENGTH}{_OR_SO}{_NOT_A_SPAN}{_IN_A_ROW}"
 # "lasted two hours", "took me a week", "took the crew three days to mend"
 LASTING = (
     rf"(?<!the )(?!(?:work|walk|rest|run)\w* one (?:day|night)){any_of(LASTING_VERBS)} "
     r"(?:(?:me|you|him|her|it|us|them|here|there) "
     r"|(?P<doer>(?:the|my|his|her|our|their) \w+ |(?-i:[A-Z][a-z]+ )))??"
-    rf"(?P<phrase>(?>{BARE_DURATION}))(?:(?<=s)|{NO_NOUN_NEXT}|(?= \w+ing\b))(?(doer)(?= to ))"
+    rf"(?P<phrase>(?>{_HEDGE}{_LENGTH}{_OR_SO}{_NOT_A_SPAN}{_IN_A_ROW}))"
+    rf"(?:(?<=s)|{NO_NOUN_NEXT}|(?= \w+ing\b))(?(doer)(?= to ))"
     r"(?<!at a time)(?! (?:after|off|late|early|behind|ahead|from|prior|past|apart|into|back)\b)"
 )
 

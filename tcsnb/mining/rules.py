@@ -81,8 +81,10 @@ def label_argument(argument: str, verb: str = "") -> tuple[Label, ...]:
 
     An amount by itself is a duration only of a `verb` such as "lasted" or "waited".
     """
-    if verb.lower() in phrases.LASTING_VERBS and (bare := _BARE.compiled.fullmatch(argument)):
-        return tuple(_BARE.read(bare))
+    if verb.lower() in phrases.LASTING_VERBS:
+        for start, end, labels in find_phrases(f"{verb} {argument}"):
+            if end - start == len(argument) and any(name == "duration" for name, _ in labels):
+                return labels
     found = find_phrases(argument)
     if not found or _SHIFTING.search(argument[: found[0].start]):
         return ()
@@ -194,7 +196,6 @@ class _Rule:
         return re.compile(phrases.WORD_START + self.pattern, _FLAGS)
 
 
-_BARE = _Rule(phrases.BARE_DURATION, _duration)
 _RULES = (
     _Rule(phrases.DURATION, _duration, ["for", "over"], [*UNIT_LENGTHS, *phrases.STRETCHES]),
     _Rule(phrases.WHOLE, _duration, ["all", "whole", "entire"], phrases.STRETCHES),
