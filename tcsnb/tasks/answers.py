@@ -2,7 +2,7 @@
 
 import re
 
-from tcsnb.mining.frequencies import find_rates, times_of
+from tcsnb.mining.frequencies import Rate, find_rates, times_of
 from tcsnb.mining.phrases import PERIOD_WORDS, STRETCH, STRETCHES, TIMES, TYPICAL_WORDS
 from tcsnb.mining.rules import Label
 from tcsnb.temporal.amounts import (
@@ -113,8 +113,8 @@ def _interval(answer: str) -> float | None:
     """The seconds from one time to the next. An answer may put its count apart from its period."""
     times = 1.0
     counted = _TIMES.search(answer) or _THINGS.search(answer)
-    spans = [(found.start, found.end) for found in (*find_rates(answer), *find_amounts(answer))]
-    if counted and not any(start <= counted.start() < end for start, end in spans):
+    whole: list[Rate | Amount] = [*find_rates(answer), *find_amounts(answer)]
+    if counted and not any(found.start <= counted.start() < found.end for found in whole):
         times = times_of(counted) if counted.re is _TIMES else parse_quantity(counted["count"])
         answer = answer.replace(counted[0], "", 1)
     period = rates[0].seconds if (rates := find_rates(answer)) else _length(answer)
