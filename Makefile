@@ -37,6 +37,7 @@ html: $(READY)
 bench: $(READY)
 	$(BIN)/python -m benchmarks.training $(ARGS)
 	$(BIN)/python -m benchmarks.tapt $(ARGS)
+	$(BIN)/python -m benchmarks.annotation $(ARGS)
 	$(BIN)/python -m benchmarks.explorer
 
 pictures: $(READY)

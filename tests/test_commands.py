@@ -92,7 +92,7 @@ def test_predict_takes_a_run_and_a_file(folders, cli, tmp_path):
     path.write_text("\ufeffI *ran* [bold] home.\r\n\r\nZoë *sang* 🙂\r\n", encoding="utf-8")
     done = cli("predict", "--input", path, "--model", folders["pretrain"], "--json")
     first, second = map(json.loads, done.stdout.splitlines())
-    assert [*first] == ["text", "event", *MAIN_DIMENSIONS]
+    assert [*first] == ["text", "event", *MAIN_DIMENSIONS, "answer", "stated"]
     assert (first["event"], second["text"]) == ("ran", "Zoë *sang* 🙂")
     assert tuple(first["month"]) == DIMENSIONS["month"].labels
     assert sum(first["month"].values()) == pytest.approx(1)
@@ -100,13 +100,16 @@ def test_predict_takes_a_run_and_a_file(folders, cli, tmp_path):
 
 
 def test_the_shipped_model_tells_a_vacation_from_a_walk(device):
-    vacation, walk = tcsnb.predict("I *took* a vacation", "I *took* a walk", device=device)
+    vacation, walk = tcsnb.predict(
+        "I *took* a vacation", "I *took* a walk", model="shipped", device=device
+    )
     assert vacation.best("duration") in ("days", "weeks", "months")
     assert walk.best("duration") in ("minutes", "hours")
 
 
-def test_a_missing_full_stop_changes_nothing():
-    bare, closed = tcsnb.predict("I *went* on vacation ", "I *went* on vacation.")
+@pytest.mark.parametrize("model", ["tagger", "shipped"])
+def test_a_missing_full_stop_changes_nothing(model):
+    bare, closed = tcsnb.predict("I *went* on vacation ", "I *went* on vacation.", model=model)
     assert bare["duration"] == closed["duration"]
 
 

@@ -37,11 +37,13 @@ def test_a_command_of_the_readme(command, tmp_path, monkeypatch, tiny_bert):
     Path("FOLDER").mkdir()
     Path("FOLDER/text.marked").write_bytes(SAMPLE_FILE.read_bytes())
     Path("questions.csv").write_bytes(SAMPLE_NAMES["sample/test"].read_bytes())
+    Path("article.txt").write_text("She sneezed.")
     if "RUN_FOLDER" in command:
         Answerer.start(tiny_bert, 128, seed=0).save(Path("RUN_FOLDER"))
     result = CliRunner().invoke(app, [*command[1:], *["--dry-run"] * (command[1] == "run")])
     assert result.exit_code == 0, result.exception
     expected = {"run": "runs to do", "predict": "duration", "answer": "yes|no", "lab": "notebooks"}
+    expected["annotate"] = "sneezed"
     assert re.search(expected[command[1]], result.stdout)
 
 

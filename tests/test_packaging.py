@@ -90,4 +90,5 @@ def test_the_wheel_carries_notebooks_plans_and_the_model(tmp_path):
     assert {name for name in names if "/bundled/" in name} == {
         f"tcsnb/bundled/{path.relative_to(ROOT).as_posix()}" for path in bundled
     }
-    assert "tcsnb/shipped/adapter_model.safetensors" in names
+    weights = {"tcsnb/shipped/adapter_model.safetensors", "tcsnb/tagger/model/tagger.safetensors"}
+    assert weights | {"tcsnb/data/labelled/ewt.tsv"} <= names

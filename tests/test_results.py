@@ -32,7 +32,7 @@ ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "papermill_runs" / "results"
 EXPORTS = sorted(path.parent for path in RESULTS.glob("*/*/summary.csv"))
 KEPT = ["manifest.json", "metrics.json", "predictions.txt", "probabilities.txt", "classes.txt"]
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), ROOT / "tcsnb/shipped/README.md"]
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("tcsnb/**/README.md")]
 
 
 def name_of(path):

@@ -45,8 +45,8 @@ def _month_and_season(month: Distribution) -> dict[str, Distribution]:
     if not inside[months.argmax()]:
         months[inside] *= 1.01 * months.max() / months[inside].max()
         months /= months.sum()
-    if Distribution("season", months @ _SEASONS).is_flat and not month.is_flat:
-        months = _LEAST_KEPT * months + (1 - _LEAST_KEPT) / len(months)  # all over the year
+    if Distribution("season", months @ _SEASONS).is_flat:  # as when it is all over the year
+        months = _LEAST_KEPT * months + (1 - _LEAST_KEPT) / len(months)
     return {
         "month": Distribution("month", months, month.stated, month.none),
         "season": Distribution("season", months @ _SEASONS, month.stated, month.none),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -133,9 +134,10 @@ class Tagger:
         logits = heads.times(states[positions], states.mean(0).expand(len(positions), -1))
         values, none = (each.cpu().numpy() for each in logits)
         stated = self._own_times(states, encoded, positions)
+        found = map(partial(as_distributions, text=encoded.text), values, none, stated)
         return [
-            Tagged(*span, position, is_root[position], as_distributions(*outputs, encoded.text))
-            for span, position, *outputs in zip(spans, positions, values, none, stated, strict=True)
+            Tagged(*span, position, is_root[position], distributions)
+            for span, position, distributions in zip(spans, positions, found, strict=True)
         ]
 
     def _own_times(

@@ -25,7 +25,7 @@ _TYPICAL_TIMES = OUTPUTS[2:]
 class Score(NamedTuple):
     value: float
     interval: list[float]  # 95%, by a bootstrap over what was counted
-    count: int
+    size: int
 
 
 def score_udstime(sentences: Iterable[Sentence], predict: Predict) -> Score:
@@ -105,11 +105,11 @@ def rank_correlation(pairs: Iterable[tuple[float, float]]) -> Score:
 
 def as_metrics(scores: dict[str, dict[str, Score]]) -> dict[str, dict]:
     """A run's metrics, `GROUP.NAME`, with their intervals and counts under the same names."""
-    named = {f"{g}.{name}": s for g, each in scores.items() for name, s in each.items() if s.count}
+    named = {f"{g}.{name}": s for g, each in scores.items() for name, s in each.items() if s.size}
     return {
-        **{g: {name: s.value for name, s in each.items() if s.count} for g, each in scores.items()},
+        **{g: {name: s.value for name, s in each.items() if s.size} for g, each in scores.items()},
         "intervals": {name: score.interval for name, score in named.items()},
-        "counts": {name: score.count for name, score in named.items()},
+        "counts": {name: score.size for name, score in named.items()},
     }
 
 

@@ -41,7 +41,8 @@ def legend(hint: str) -> str:
 
 def highlighted(text: str, marks: Sequence[Mark], note: str = "") -> str:
     """Each event's unit follows it, but is not part of the text: copying gives the original."""
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for start, end, found in marks:
         unit, about = found["duration"].answer() or "?", html.escape(tooltip(found))
         opening = f'{_opening(shade(found))} data-unit="{unit}" title="{about}">'

@@ -17,7 +17,6 @@ from tcsnb.data.tuples import read_tuples
 from tcsnb.errors import UserError
 from tcsnb.mining.sample import find_tuples
 from tcsnb.viz.widgets import explorer as module
-from tcsnb.viz.widgets import sentence
 
 pytestmark = pytest.mark.filterwarnings("error:Glyph")
 
@@ -94,7 +93,7 @@ def test_without_spacys_model_the_user_is_asked_to_click(explorer, monkeypatch):
     def missing(text):
         raise UserError("no model")
 
-    monkeypatch.setattr(sentence, "main_verb", missing)
+    monkeypatch.setattr(module, "main_verb", missing)
     explorer.sentence.text.value = "She swam home"
     assert "Click the word" in explorer.message.value and explorer.figure is None
     explorer.sentence.words.index = 1

@@ -52,6 +52,13 @@ def test_typing_clicking_comparing_and_saving_in_jupyterlab(tmp_path):
         expect(output.get_by_alt_text("Saliency and attention")).to_be_visible()
         assert page.evaluate("window.ran") is None and not output.locator("mjx-container").count()
 
+        enter("He blinked, and left. Later, she studied law in Leeds.")
+        word = output.get_by_role("button", name="studied", exact=True)
+        expect(word).to_have_css("color", "rgb(17, 17, 17)")
+        word.click()
+        expect(readings).to_contain_text("Later, she *studied* law")
+        expect(readings).not_to_contain_text("blinked")
+
         enter("")
         expect(output).to_contain_text("The text is empty")
 
