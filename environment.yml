@@ -9,6 +9,7 @@ dependencies:
   - spacy-model-en_core_web_sm
   - accelerate>=1.10
   - aiohttp>=3.10
+  - charset-normalizer>=3.4
   - filelock>=3.15
   - fsspec>=2024.6
   - ipykernel>=6.29
@@ -20,6 +21,7 @@ dependencies:
   - nbconvert-core>=7.16
   - nltk>=3.9
   - numpy>=2
+  - openpyxl>=3.1
   - pandas>=2.2
   - papermill>=2.6
   - peft>=0.18

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -219,26 +219,28 @@ def extract(
 
 def answer(file: str | Path, model: str | Path, *, device: str = "auto") -> list[Answer]:
     """Judge each row of sentence, question and candidate with a fine-tuned model or ensemble."""
-    from tcsnb.data.mctaco import read_candidates
+    return list(iter_answers(file, model, device=device))
 
-    candidates = read_candidates(file, labelled=False)  # before the slow imports: fail quickly
 
-    from tcsnb.evaluation.committee import load_answerer
-    from tcsnb.models.hardware import choose_hardware
+def iter_answers(file: str | Path, model: str | Path, *, device: str = "auto") -> Iterator[Answer]:
+    """The same a row at a time, in memory that does not grow with the file."""
+    from tcsnb.evaluation.answering import answer_file
 
-    hardware = choose_hardware(device)
-    return load_answerer(model).answer(candidates, hardware, _progress())
+    return answer_file(file, model, device, _progress())
 
 
 def score(gold: str | Path, predictions: str | Path) -> Score:
     """MC-TACO's EM and F1. `gold` is a data name or a file; `predictions` a file or a run."""
-    from tcsnb.data.mctaco import read_candidates, read_predictions
+    from tcsnb.data.mctaco import read_candidates
     from tcsnb.data.sources import sample_caveats
+    from tcsnb.evaluation.matching import match_predictions
     from tcsnb.evaluation.mctaco import score_predictions
+    from tcsnb.tasks.sets import shared_caveats
 
     candidates = read_candidates(gold)
-    predicted = read_predictions(predictions, len(candidates))
-    return score_predictions(candidates, predicted, sample_caveats(gold))
+    scored, predicted = match_predictions(candidates, predictions)
+    shared = shared_caveats(len(candidates) - len(scored), len(candidates))
+    return score_predictions(scored, predicted, sample_caveats(gold) + shared)
 
 
 def data(*names: str) -> list[DataStatus]:

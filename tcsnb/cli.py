@@ -264,7 +264,7 @@ def answer(
     device: Device = "auto",
 ) -> None:
     """Print yes or no for each candidate answer: a prediction file that `score` takes."""
-    for judged in api.answer(file, model, device=device):
+    for judged in api.iter_answers(file, model, device=device):
         print(json.dumps(asdict(judged)) if as_json else judged.label)
 
 

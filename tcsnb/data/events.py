@@ -2,15 +2,26 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from tcsnb.data.table import MAX_FILE_BYTES, MAX_LINE_LENGTH
+from tcsnb.data.table import MAX_LINE_LENGTH, Layout, open_table
 from tcsnb.errors import UserError
-from tcsnb.store.text import read_text
 
 _MARK = re.compile(r"(?<!\\)\*")
 _EXAMPLE = "as in 'Jack *rested* before the speech'"
+
+SENTENCE_HEADINGS = ("(?:marked)?sentence(?:s|text)?", "texts?", "events?")
+_SENTENCES = Layout(
+    {"sentence": SENTENCE_HEADINGS},
+    required=1,
+    is_row=lambda cells: any(re.search(r"\*|[.!?]\W*$", cell) for cell in cells),
+    holds={"sentence": lambda cell: " " in cell},
+    clean=str.strip,
+)
+# A separator. Punctuation has a space or a closing quote after it, or is inside a number.
+_BETWEEN_CELLS = re.compile(r"""\t|[,;](?!\s|$|["'’”]\s|(?<=\d,)\d{3}\b)|\|(?![^{}]*\})""")
 
 VerbFinder = Callable[[str], tuple[int, int] | None]
 
@@ -61,8 +72,22 @@ def parse_event(marked: str, find_verb: VerbFinder | None = None) -> Event:
 
 
 def read_sentences(path: Path) -> dict[int, str]:
-    """One sentence a line, by line number. Empty lines are passed over."""
-    lines = enumerate(read_text(path, MAX_FILE_BYTES).split("\n"), 1)
-    if not (sentences := {number: line.strip() for number, line in lines if line.strip()}):
+    """By line number: a table's column of sentences, or one sentence a line."""
+    is_table = path.suffix.lower() in (".csv", ".tsv", ".xlsx")
+    table, sentences = open_table(path, replace(_SENTENCES, plain=not is_table)), {}
+    for line, cells, short in table:
+        if table.header and (short or not cells["sentence"]):
+            raise table.error(line, "the sentence, or another cell, is missing.")
+        sentences[line] = cells["sentence"]
+    if not sentences:
         raise UserError(f"{path}: has no sentences.")
+    if not table.header:
+        first = next(iter(sentences))
+        split = [line for line, text in sentences.items() if _BETWEEN_CELLS.search(text)]
+        advice = "Put a header above, which names the sentences' column `sentence`."
+        # In plain text, one such line is a slip of the pen.
+        if len(split) > (0 if is_table else max(1, len(sentences) / 2)):
+            raise table.error(split[0], f"this line seems to have several columns. {advice}")
+        if is_table and not re.search(r"[\s*.!?]", sentences[first]):
+            raise table.error(first, f"{sentences[first][:60]!r} is no known heading. {advice}")
     return sentences

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tcsnb.data.catalog import BENCHMARKS, EVERYDAY, INTRINSIC_SETS
-from tcsnb.data.events import Event, parse_event
+from tcsnb.data.events import SENTENCE_HEADINGS, Event, parse_event
 from tcsnb.data.sources import fetch
-from tcsnb.data.table import read_rows
+from tcsnb.data.table import Layout, open_table
 from tcsnb.errors import UserError, located, suggest
 from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS
 
@@ -15,6 +15,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _VERB_MARKER = "[unused500]"
+_EVENTS = Layout(
+    {"sentence": SENTENCE_HEADINGS, "dimension": ("dimension",), "value": ("value",)},
+    required=3,
+    is_row=lambda cells: len(cells) >= 3 and "*" in cells[0],
+)
 
 
 @dataclass(frozen=True)
@@ -31,27 +36,14 @@ def read_labelled_events(source: str | Path) -> list[LabelledEvent]:
     if source in INTRINSIC_SETS:
         return _read_released(*map(fetch, BENCHMARKS[str(source)]))
     path = EVERYDAY if source == "everyday" else Path(source)
-    rows = read_rows(path, 3)
-    places = [0, 1, 2]
-    for index, row in enumerate(rows[:10]):  # a header, perhaps under a title
-        names = [cell.lower() for cell in row.cells]
-        if {"dimension", "value"} <= set(names):
-            sentence = names.index("sentence") if "sentence" in names else 0
-            places, rows = (
-                [sentence, names.index("dimension"), names.index("value")],
-                rows[index + 1 :],
-            )
-            break
-        if len(names) >= 3:
-            break
-    if not rows:
-        raise UserError(f"{path}: has no events.")
     events = []
-    for line, cells in rows:
+    for line, cells, _ in open_table(path, _EVENTS):
         with located(f"{path}, line {line}"):
-            if len(cells) <= max(places):
-                raise UserError(f"{len(cells)} of the columns sentence, dimension, value.")
-            events.append(_labelled([cells[place] for place in places]))
+            if missing := [name for name, cell in cells.items() if not cell]:
+                raise UserError(f"no {missing[0]}. Expected {', '.join(cells)}.")
+            events.append(_labelled([*cells.values()]))
+    if not events:
+        raise UserError(f"{path}: has no events.")
     return events
 
 

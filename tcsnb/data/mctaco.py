@@ -1,26 +1,37 @@
 """MC-TACO's format: a sentence, a question, a candidate answer, yes or no, and a category."""
 
 import random
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 
+from tcsnb.data.cells import parse_number
 from tcsnb.data.sources import locate, sample_caveats
-from tcsnb.data.table import Row, read_rows
+from tcsnb.data.table import MAX_FILE_BYTES, Layout, Row, Table, open_table
 from tcsnb.errors import UserError
 from tcsnb.store.run import PREDICTIONS
 
 COLUMNS = ("sentence", "question", "answer", "label", "category")
-_HEADINGS = {name: name for name in COLUMNS} | {
-    **dict.fromkeys(("context", "passage", "paragraph", "text"), "sentence"),
-    **dict.fromkeys(("candidate", "candidate answer", "option", "choice"), "answer"),
-    **dict.fromkeys(("gold", "gold label", "yes/no", "plausible", "correct"), "label"),
-    **dict.fromkeys(("type", "class"), "category"),
+_HEADINGS = {
+    "sentence": ("sentence(?:s|text)?", "(?:context|passage|paragraph)(?:text)?", "text"),
+    "question": ("question(?:s|text)?",),
+    "answer": ("(?:candidate|(?:candidate)?answer|option|choice)(?:s|text)?",),
+    # Beside `candidate`, `answer` may head the yes or no.
+    "label": ("(?:gold)?labels?", "gold|yesno|yn|plausible|correct", "answer"),
+    "category": ("category", "type|class"),
 }
-_PREDICTION_HEADINGS = ("prediction", "predictions", "predicted", "label", "answer")
-_NO_HEADER = " A file with a title, or with its columns in another order, needs a header."
-_LABELS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
+_HEADER_NEEDED = "Name the columns in a header: sentence, question, answer and so on."
+_LABELS = {"yes": True, "y": True, "true": True, "no": False, "n": False, "false": False}
+_OPEN_QUESTION = re.compile(r"(?:how|wh(?:at|en|ere|ich|o|y))\b", re.IGNORECASE)
+_QUESTION = re.compile(
+    rf"(?:(?:\w+ )?{_OPEN_QUESTION.pattern}|is|are|was|were|do|does|did|ha[sd]|have|will|can"
+    r"|[cw]ould) |.*[?？]",
+    re.IGNORECASE | re.DOTALL,
+)
+_SPLIT_NUMBER = re.compile(r"\b\d{1,3},\d{3}(?:,\d{3})* [a-z]", re.IGNORECASE)
+_ROWS_TO_COMPARE = 200
 _CATEGORIES = ("Event Duration", "Event Ordering", "Frequency", "Stationarity", "Typical Time")
 _CATEGORY_SPELLING = {name.lower(): name for name in _CATEGORIES}
 
@@ -34,57 +45,92 @@ class Candidate:
     category: str = ""
 
 
+def as_label(cell: str) -> bool | None:
+    """True for yes, Y, TRUE or 1.0; None if the cell is no label."""
+    if cell.lower() in _LABELS:
+        return _LABELS[cell.lower()]
+    return bool(number) if (number := parse_number(cell)) in (0, 1) else None
+
+
+def _is_candidate(cells: list[str]) -> bool:
+    sentence, question, answer, label, *_ = *cells, "", "", ""
+    if as_label(label) is not None and not sentence.endswith("?"):
+        return True
+    is_text = " " in sentence or not sentence.isalnum()
+    return bool(sentence and answer and is_text and _QUESTION.match(question))
+
+
+_UNLABELLED = Layout(
+    _HEADINGS,
+    required=3,
+    is_row=_is_candidate,
+    holds={
+        "answer": lambda cell: bool(cell) and as_label(cell) is None,
+        "label": lambda cell: as_label(cell) is not None,
+    },
+)
+LABELLED = replace(_UNLABELLED, required=4)
+PREDICTED = Layout(
+    {"prediction": ("predictions?|predicted(?:label)?", "labels?", "answer")}
+    | {name: _HEADINGS[name] for name in COLUMNS[:3]},
+    required=1,
+    is_row=lambda cells: as_label(cells[0]) is not None or parse_number(cells[0]) is not None,
+)
+
+
 def read_candidates(source: str | Path, *, labelled: bool = True) -> list[Candidate]:
     """Read a named set or a file. Unless `labelled`, only the first three columns are read."""
-    path = locate(source)
-    needed = COLUMNS[: 4 if labelled else 3]
-    rows = read_rows(path, len(needed))
-    first_line = rows[0].line if rows else 0
-    places, rows = _column_places(path, rows, needed)
-    if not rows:
-        raise UserError(f"{path}: has no rows. Expected the columns {', '.join(needed)}.")
-    usual_width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
-    candidates = []
-    for line, cells in rows:
-        where = f"{path}, line {line}"
-        hint = _NO_HEADER if line == first_line else ""
-        found = {name: cells[at] if at < len(cells) else "" for name, at in places.items()}
-        if missing := [name for name in needed if not found[name]]:
-            raise UserError(
-                f"{where}: no {missing[0]}; found {len(cells)} of the columns {', '.join(needed)}."
-                + hint
-            )
-        # In a short row, the label may have slid into the answer's place.
-        slid = len(cells) < usual_width and found["answer"].lower() in ("yes", "no")
-        no_category = labelled and len(cells) <= places.get("category", 0) < usual_width
-        if slid or no_category:
-            raise UserError(f"{where}: {len(cells)} columns, where other rows have {usual_width}.")
-        category = found.get("category", "") if labelled else ""
-        candidates.append(
-            Candidate(
-                found["sentence"],
-                found["question"],
-                found["answer"],
-                _parse_label(found["label"], where, hint) if labelled else None,
-                _CATEGORY_SPELLING.get(category.lower(), category),
-            )
-        )
-    return candidates
+    return list(iter_candidates(source, labelled=labelled))
+
+
+def iter_candidates(
+    source: str | Path, *, labelled: bool = True, max_bytes: float = MAX_FILE_BYTES
+) -> Iterator[Candidate]:
+    layout = LABELLED if labelled else _UNLABELLED
+    return candidates_of(open_table(locate(source), layout, max_bytes=max_bytes))
+
+
+def candidates_of(table: Table) -> Iterator[Candidate]:
+    rows, labelled = iter(table), table.layout is LABELLED
+    if not (first := list(islice(rows, _ROWS_TO_COMPARE))):
+        expected = ", ".join(table.layout.needed)
+        raise UserError(f"{table.name}: has no rows. Expected the columns {expected}.")
+    _check_columns(table, first)
+    has_categories = 2 * sum(bool(row.cells.get("category")) for row in first) > len(first)
+    for row in chain(first, rows):
+        _check_row(table, row)
+        asked = row.cells["sentence"], row.cells["question"], row.cells["answer"]
+        if not labelled:
+            yield Candidate(*asked)
+            continue
+        category = row.cells.get("category", "")
+        if has_categories and not category:
+            raise table.error(row.line, "no category, where other rows have one.")
+        label = parse_label(row.cells["label"], f"{table.name}, line {row.line}")
+        category = _CATEGORY_SPELLING.get(category.lower(), category)
+        yield Candidate(*asked, label, category)
 
 
 def read_predictions(source: str | Path, expected: int) -> list[bool]:
-    """One yes or no a line, from a file or from a run's folder."""
+    """One yes or no a line, in the order of a file or of a run's folder."""
     path = Path(source) / PREDICTIONS if Path(source).is_dir() else locate(source)
-    rows = read_rows(path, 1)
-    if rows and rows[0].cells[0].lower() in _PREDICTION_HEADINGS:
-        rows = rows[1:]
-    labels = [_parse_label(" ".join(cells), f"{path}, line {line}") for line, cells in rows]
+    return parse_predictions(path, list(open_table(path, PREDICTED)), expected)
+
+
+def parse_predictions(path: Path, rows: Sequence[Row], expected: int) -> list[bool]:
+    labels = [parse_label(row.cells["prediction"], f"{path}, line {row.line}") for row in rows]
     if len(rows) != expected:
         line = rows[min(expected, len(rows) - 1)].line if rows else 1
         raise UserError(
             f"{path}, line {line}: {len(rows):,} predictions for {expected:,} gold rows."
         )
     return labels
+
+
+def parse_label(cell: str, where: str) -> bool:
+    if (label := as_label(cell)) is None:
+        raise UserError(f"{where}: expected yes or no, found {cell[:60]!r}.")
+    return label
 
 
 def group_by_question(candidates: Sequence[Candidate]) -> list[list[int]]:
@@ -120,25 +166,48 @@ def read_split(source: str, max_questions: int | None) -> tuple[list[Candidate],
     return take_questions(whole, max_questions), sample_caveats(source) + subset
 
 
-def _column_places(
-    path: Path, rows: list[Row], needed: Sequence[str]
-) -> tuple[dict[str, int], list[Row]]:
-    """Where each column is, and the rows of data. Above a header there may be a title."""
-    for index, (line, cells) in enumerate(rows):
-        names = [_HEADINGS.get(cell.lower().replace("_", " ")) for cell in cells]
-        if "question" in names or {"sentence", "answer"} <= set(names):
-            # An exact name wins over a synonym: `text` may stand beside `sentence`.
-            places = {name: names.index(name) for name in names if name}
-            places |= {cell.lower(): at for at, cell in enumerate(cells) if cell.lower() in COLUMNS}
-            if missing := [name for name in needed if name not in places]:
-                raise UserError(f"{path}, line {line}: the header has no column {missing[0]!r}.")
-            return places, rows[index + 1 :]
-        if len(cells) >= len(needed):
-            break
-    return {name: at for at, name in enumerate(COLUMNS)}, rows
+def _check_columns(table: Table, rows: list[Row]) -> None:
+    """That the first rows hold what their columns were taken for."""
+    line, cells, _ = rows[0]
+    if not table.header:
+        marked = [
+            bool(re.search(r"\W$", row.cells["sentence"]) or "?" in row.cells["question"])
+            for row in rows
+        ]
+        odd = not marked[0] and as_label(cells["label"]) is None and 2 * sum(marked) >= len(rows)
+        if odd or not _is_candidate([*cells.values()]):
+            found = ", ".join(repr(cell[:30]) for cell in cells.values() if cell)
+            raise table.error(
+                line,
+                f"neither a known header nor a sentence, a question and an answer: {found}. "
+                f"{_HEADER_NEEDED} Put quotes around a cell that holds the separator.",
+            )
+    all_labels = all(as_label(row.cells["answer"]) is not None for row in rows)
+    asked = (row.cells["question"].lower() for row in rows)
+    if all_labels and any(_OPEN_QUESTION.match(q) and "how many" not in q for q in asked):
+        raise table.error(
+            line, f"the answers are all yes or no, so they seem to be labels. {_HEADER_NEEDED}"
+        )
 
 
-def _parse_label(cell: str, where: str, hint: str = "") -> bool:
-    if cell.lower() not in _LABELS:
-        raise UserError(f"{where}: expected yes or no, found {cell[:60]!r}.{hint}")
-    return _LABELS[cell.lower()]
+def _check_row(table: Table, row: Row) -> None:
+    """A cell that was split or left out moves the later ones into the wrong columns."""
+    line, cells, short = row
+    for name in table.layout.needed:
+        if not cells[name]:
+            raise table.error(line, f"no {name}. Expected {', '.join(table.layout.needed)}.")
+    question, answer, label = cells["question"], cells["answer"], cells.get("label", "")
+    if "?" not in question and (answer.endswith("?") or label.endswith("?")):
+        raise table.error(
+            line,
+            f"the question's column has {question[:60]!r}, and the question comes later. Put "
+            f"quotes around a cell that holds {table.reading.separator!r}, or name the columns in "
+            "a header.",
+        )
+    if answer[-1].isdigit() and table.reading.separator == ",":
+        joined = f"{answer},{label}"
+        if (split := _SPLIT_NUMBER.search(joined)) and split.start() < len(answer) < split.end():
+            raise table.error(line, f"{joined!r} is cut in two at its comma. Put quotes around it.")
+    slid = short and answer.lower() in ("yes", "no")
+    if slid and (_OPEN_QUESTION.match(question) or not _QUESTION.match(question)):
+        raise table.error(line, f"a cell is missing, so that {answer!r} stands as the answer.")

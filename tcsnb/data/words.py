@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from tcsnb.data import sources
-from tcsnb.data.table import read_rows
+from tcsnb.data.table import Layout, open_table
 from tcsnb.errors import UserError, suggest
 
 # "5:30", "1,440", "p.m" and "o'clock" are one word each: a part would give the rest away.
@@ -12,7 +12,13 @@ WORD = re.compile(r"(?:[ap]\.m|o['’]clock)\b|\w+(?:(?<=\d)[.,:]\d\w*)*", re.IG
 TIME_WORDS_FILE = Path(__file__).with_name("time_words.txt")
 STOP_LISTS = ("sklearn", "sklearn_less_time", "nltk")
 NLTK_FILE = "nltk_data/corpora/stopwords/english"  # under TCSNB_DATA or the cache
-_HEADING = re.compile(r"(time[ _])?words?|terms?", re.IGNORECASE)
+_HEADING = "(?:time)?words?|terms?"
+_LIST = Layout(
+    {"word": (_HEADING,)},
+    required=1,
+    is_row=lambda cells: _is_word(cells[0]) and not re.fullmatch(_HEADING, cells[0].lower()),
+    comment="#",
+)
 
 
 def find_words(text: str) -> list[str]:
@@ -28,22 +34,24 @@ def is_about_time(word: str, time_words: frozenset[str]) -> bool:
 def read_time_words(source: str | Path | None = None) -> frozenset[str]:
     """One word a line; a line that starts with # is a comment. None reads our own list."""
     path = TIME_WORDS_FILE if source is None else Path(source).expanduser()
-    rows = [row for row in read_rows(path, 1) if not row.cells[0].startswith("#")]
-    if rows and _HEADING.fullmatch(" ".join(rows[0].cells)):
-        rows = rows[1:]
-    if not rows:
-        raise UserError(f"{path}: has no words. Expected one word a line.")
-    words = set()
-    for line, cells in rows:
-        entry = " ".join(cells).strip()
-        found = find_words(entry)
-        if len(found) != 1 or not WORD.fullmatch(entry.removesuffix(".")):
-            raise UserError(
-                f"{path}, line {line}: expected one word, found {entry[:60]!r}. "
-                "Put each word on a line of its own, and # before a title."
+    table, words = open_table(path, _LIST), set()
+    for line, cells, _ in table:
+        if not (entry := cells["word"]) or entry.startswith("#"):  # in quotes, or in a workbook
+            continue
+        if not _is_word(entry):
+            raise table.error(
+                line,
+                f"expected one word, found {entry[:60]!r}. "
+                "Put each word on a line of its own, and # before a title.",
             )
-        words.add(found[0])
+        words.update(find_words(entry))
+    if not words:
+        raise UserError(f"{path}: has no words. Expected one word a line.")
     return frozenset(words)
+
+
+def _is_word(entry: str) -> bool:
+    return bool(WORD.fullmatch(entry.removesuffix(".")))
 
 
 def read_stop_words(name: str, time_words: frozenset[str]) -> frozenset[str]:

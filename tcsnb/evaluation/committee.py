@@ -26,12 +26,14 @@ class Committee:
         self, candidates: Sequence[Candidate], hardware: Hardware, progress: Progress = no_progress
     ) -> list[Answer]:
         """In a majority vote, the probability is the share of the members that say yes."""
-        voters = [_voter(member.answer(candidates, hardware, progress)) for member in self.members]
+        answers = [member.answer(candidates, hardware, progress) for member in self.members]
+        voters = [*map(_voter, answers)]
+        cut = [any(each.cut for each in row) for row in zip(*answers, strict=True)]
         if self.method == "mean_probability":
             chances = mean_probability(voters)
-            return as_answers(candidates, chances > 0.5, chances)
+            return as_answers(candidates, chances > 0.5, chances, cut)
         shares = np.mean([voter.says_yes for voter in voters], axis=0)
-        return as_answers(candidates, majority_vote(voters, self.ties), shares)
+        return as_answers(candidates, majority_vote(voters, self.ties), shares, cut)
 
 
 def load_answerer(name: str | Path) -> Answerer | Committee:

@@ -9,21 +9,22 @@ from typing import Any
 
 import numpy as np
 
-from tcsnb.data.mctaco import Candidate, read_predictions
-from tcsnb.data.table import read_rows
+from tcsnb.data.cells import parse_number
+from tcsnb.data.mctaco import PREDICTED, Candidate, parse_predictions, read_predictions
+from tcsnb.data.table import Row, open_table
 from tcsnb.errors import UserError
+from tcsnb.evaluation.matching import in_order_of, run_or_file
 from tcsnb.store.manifest import read_manifest
 from tcsnb.store.run import (
     HELD_OUT_PREFIX,
-    METRICS,
     PREDICTIONS,
     PROBABILITIES,
     inherited_caveats,
     read_records,
 )
 
-_FRACTION = re.compile(r"\d*\.\d+(e-?\d+)?|\de-\d+", re.IGNORECASE)
-_HEADINGS = ("probability", "probabilities", "score")
+_HEADINGS = ("probability|probabilities|score", *PREDICTED.columns["prediction"])
+_CHANCES = replace(PREDICTED, columns={**PREDICTED.columns, "prediction": _HEADINGS})
 _TO_AGREE = {
     "": ("the test data", "the ensemble and its members one test_data and max_test_questions"),
     HELD_OUT_PREFIX: ("the first member", "the members one train_data, folds and max_folds"),
@@ -57,9 +58,8 @@ def read_held_out(sources: Sequence[str]) -> tuple[list[Candidate], list[Member]
 
 
 def read_member(path: Path, rows: Sequence[Candidate]) -> Member:
-    if path.name in (PREDICTIONS, PROBABILITIES) and (path.parent / METRICS).exists():
-        path = path.parent  # the run knows which rows the file answers
-    return _read_run(path, rows) if path.is_dir() else _read_file(path, len(rows))
+    path = run_or_file(path)
+    return _read_run(path, rows) if path.is_dir() else _read_file(path, rows)
 
 
 def as_records(rows: Sequence[Candidate], says_yes: Sequence[bool]) -> list[dict[str, str]]:
@@ -122,29 +122,27 @@ def _read_run(folder: Path, rows: Sequence[Candidate], prefix: str = "") -> Memb
     return Member(
         name,
         np.array(read_predictions(said, len(rows))),
-        _read_probabilities(chances, len(rows)) if chances.exists() else None,
+        _read_file(chances, rows).probabilities if chances.exists() else None,
         inherited_caveats(str(folder)),
     )
 
 
-def _read_file(path: Path, expected: int) -> Member:
-    """A yes, no or probability a line. Such a file names no rows: only their count is checked."""
-    if not any(_FRACTION.fullmatch(row.cells[0]) for row in read_rows(path, 1)):
-        return Member(path.stem, np.array(read_predictions(path, expected)))
-    probabilities = _read_probabilities(path, expected)
+def _read_file(path: Path, gold: Sequence[Candidate]) -> Member:
+    """A yes, no or probability a line. If the file names no rows, only their count is checked."""
+    rows = in_order_of(gold, list(open_table(path, _CHANCES)), path)
+    cells = (row.cells["prediction"] for row in rows)
+    if not any(re.search(r"[.,e]-?\d", cell, re.IGNORECASE) for cell in cells):
+        return Member(path.stem, np.array(parse_predictions(path, rows, len(gold))))
+    probabilities = np.array([_probability(path, row) for row in rows])
+    if len(rows) != len(gold):
+        raise UserError(f"{path}: {len(rows):,} probabilities for {len(gold):,} gold rows.")
     return Member(path.stem, probabilities > 0.5, probabilities)
 
 
-def _read_probabilities(path: Path, expected: int) -> np.ndarray:
-    rows = read_rows(path, 1)
-    if rows and rows[0].cells[0].lower() in _HEADINGS:
-        rows = rows[1:]
-    for line, cells in rows:
-        text = " ".join(cells)
-        if not (text in ("0", "1") or (_FRACTION.fullmatch(text) and float(text) <= 1)):
-            raise UserError(
-                f"{path}, line {line}: expected a probability such as 0.25, found {text[:60]!r}."
-            )
-    if len(rows) != expected:
-        raise UserError(f"{path}: {len(rows):,} probabilities for {expected:,} gold rows.")
-    return np.array([float(row.cells[0]) for row in rows])
+def _probability(path: Path, row: Row) -> float:
+    cell = row.cells["prediction"]
+    if (number := parse_number(cell)) is None or not 0 <= number <= 1:
+        raise UserError(
+            f"{path}, line {row.line}: expected a probability such as 0.25, found {cell[:60]!r}."
+        )
+    return number

@@ -1,5 +1,6 @@
 """A model's verdicts on a task's rows: their scores, and the files that record them."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -12,7 +13,7 @@ from sklearn.metrics import precision_recall_fscore_support
 from tcsnb.data.mctaco import Candidate
 from tcsnb.evaluation.bootstrap import central_interval, resampled_means
 from tcsnb.evaluation.mctaco import log_losses, score_predictions
-from tcsnb.store.run import PREDICTIONS, PROBABILITIES, Run
+from tcsnb.store.run import PREDICTIONS, PROBABILITIES, SHARED, Run
 from tcsnb.tasks.kinds import MCTACO, Examples
 
 
@@ -79,6 +80,9 @@ class Verdicts:
             run.save_text(prefix + PREDICTIONS, _lines(each["predicted"] for each in records))
             chances = (f"{chance:.6f}" for chance in self.probabilities[:, 1].tolist())
             run.save_text(prefix + PROBABILITIES, _lines(chances))
+        (run.folder / (prefix + SHARED)).unlink(missing_ok=True)
+        if shared := self.examples.shared:
+            run.save_text(prefix + SHARED, _lines(json.dumps(asdict(row)) for row in shared))
 
 
 def _lines(texts: Iterable[str]) -> str:

@@ -30,6 +30,7 @@ class Answer:
     answer: str
     label: str  # "yes" or "no"
     probability: float  # of "yes"
+    cut: bool = False  # whether the row was too long for the model to read all of it
 
 
 class Answerer(Classifier):
@@ -82,8 +83,9 @@ class Answerer(Classifier):
     def answer(
         self, candidates: Sequence[Candidate], hardware: Hardware, progress: Progress = no_progress
     ) -> list[Answer]:
-        chances = self.probabilities(candidates, hardware, progress)[:, 1]
-        return as_answers(candidates, chances > 0.5, chances)
+        examples = self.tokenize(candidates)
+        chances = self._probabilities(examples, len(candidates), hardware, progress)[:, 1]
+        return as_answers(candidates, chances > 0.5, chances, [each.cut for each in examples])
 
     def _with_value_tokens(self, rows: Sequence[Candidate]) -> list[Tokens]:
         """TacoLM's query opens the answer. It goes in as ids: a tokenizer would take it apart."""
@@ -98,16 +100,18 @@ class Answerer(Classifier):
                 examples[index] = Tokens(
                     [*plain.ids[:start], *query, *plain.ids[start:]],
                     [*plain.segments, *[plain.segments[-1]] * len(query)],
+                    cut=plain.cut,
                 )
         return examples
 
 
 def as_answers(
-    candidates: Sequence[Candidate], says_yes: np.ndarray, chances: np.ndarray
+    candidates: Sequence[Candidate], says_yes: np.ndarray, chances: np.ndarray, cut: Sequence[bool]
 ) -> list[Answer]:
+    found = zip(candidates, says_yes.tolist(), chances.tolist(), cut, strict=True)
     return [
-        Answer(row.sentence, row.question, row.answer, MCTACO.classes[said], chance)
-        for row, said, chance in zip(candidates, says_yes.tolist(), chances.tolist(), strict=True)
+        Answer(row.sentence, row.question, row.answer, MCTACO.classes[said], chance, is_cut)
+        for row, said, chance, is_cut in found
     ]
 
 

@@ -17,6 +17,7 @@ class Tokens:
     ids: Sequence[int]
     segments: Sequence[int]
     read: Sequence[int] = (0,)  # the positions whose final states the head reads
+    cut: bool = False  # whether some of its text did not fit
 
 
 class Grid(NamedTuple):

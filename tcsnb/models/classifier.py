@@ -1,6 +1,5 @@
 """An encoder with a head for one task. A subclass says how that task's rows become tokens."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,10 +17,9 @@ from tcsnb.models.heads import class_logits
 from tcsnb.models.inference import infer
 from tcsnb.models.loading import load_model, load_tokenizer, longest_input, save_model
 from tcsnb.store.progress import Progress, no_progress
-from tcsnb.tasks.kinds import CHOICE, MCTACO, ChoiceRow, Task
+from tcsnb.tasks.kinds import CHOICE, MCTACO, ChoiceRow, Examples, Task
 
 SHORTEST_INPUT = 8
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -40,8 +38,20 @@ class Classifier:
         self, rows: Sequence[Any], hardware: Hardware, progress: Progress = no_progress
     ) -> np.ndarray:
         """(rows, classes), in the order of the task's classes."""
-        logits = infer(self.model, class_logits, self.tokenize(rows), hardware, progress)
-        return torch.from_numpy(logits).reshape(len(rows), -1).softmax(-1).numpy()
+        return self._probabilities(self.tokenize(rows), len(rows), hardware, progress)
+
+    def cut_caveats(self, examples: Examples, role: str) -> list[str]:
+        """What a result must say if the model cannot read all of these training or test rows."""
+        cut = np.array([tokens.cut for tokens in self.tokenize(examples.rows)])
+        count, total = cut.reshape(len(examples.rows), -1).any(1).sum(), len(examples.rows)
+        rows = f"{count:,} of the {total:,} {role} rows ({examples.task.name})"
+        return [f"Cut to {self.max_length} tokens: {rows}."] if count else []
+
+    def _probabilities(
+        self, examples: list[Tokens], rows: int, hardware: Hardware, progress: Progress
+    ) -> np.ndarray:
+        logits = infer(self.model, class_logits, examples, hardware, progress)
+        return torch.from_numpy(logits).reshape(rows, -1).softmax(-1).numpy()
 
     def save(self, folder: Path) -> None:
         save_model(self.model, self.tokenizer, folder)
@@ -98,21 +108,30 @@ def open_for_task(
 def tokenize_pairs(
     tokenizer: Any, firsts: list[str], seconds: list[str], max_length: int
 ) -> list[Tokens]:
-    tokenizer.truncation_side = "left"  # lose the context's start rather than the question
-    encoded = tokenizer(
-        firsts,
-        seconds,
-        truncation=True,
-        max_length=max_length,
-        split_special_tokens=True,  # "[SEP]" in a user's text is text
+    """A pair that is too long loses the first text's start, and the second text's end."""
+    # With split_special_tokens, "[SEP]" in a user's text is text.
+    encoded = tokenizer(firsts, seconds, split_special_tokens=True, verbose=False)
+    rows = encoded["input_ids"]
+    kinds = encoded.get("token_type_ids") or [[0] * len(ids) for ids in rows]
+    examples = [Tokens(*example) for example in zip(rows, kinds, strict=True)]
+    for index, ids in enumerate(rows):
+        if len(ids) > max_length:
+            kept = _kept_places(encoded.sequence_ids(index), max_length)
+            examples[index] = Tokens(
+                [ids[at] for at in kept], [kinds[index][at] for at in kept], cut=True
+            )
+    return examples
+
+
+def _kept_places(texts: list[int | None], max_length: int) -> list[int]:
+    """`texts` says which each token is of. The room is shared as in transformers' longest_first."""
+    first, second, special = (
+        [at for at, text in enumerate(texts) if text == wanted] for wanted in (0, 1, None)
     )
-    ids = encoded["input_ids"]
-    if full := sum(len(row) == max_length for row in ids):
-        logger.warning(
-            "%d rows fill all %d tokens; longer ones lose their start.", full, max_length
-        )
-    segments = encoded.get("token_type_ids") or [[0] * len(row) for row in ids]
-    return [Tokens(*example) for example in zip(ids, segments, strict=True)]
+    room = max_length - len(special)
+    shorter = min(len(first), len(second), room // 2)
+    of_first = shorter if len(first) <= len(second) else room - shorter
+    return sorted([*special, *first[len(first) - of_first :], *second[: room - of_first]])
 
 
 def _entailment_outputs(name: str | Path) -> dict[str, torch.Tensor]:

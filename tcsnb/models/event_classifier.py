@@ -43,6 +43,7 @@ class EventClassifier(Classifier):
                 Tokens(
                     [id_ for ids, _ in parts for id_ in ids],
                     [kind for ids, kind in parts for _ in ids],
+                    cut=sum(map(len, kept)) < sum(len(a) + len(b) for a, b in sentences),
                 )
             )
         return examples

@@ -33,6 +33,7 @@ PROGRESS = "progress.txt"
 RECORDS = "predictions.jsonl"
 SAVE_NOW = "checkpoint.request"
 SCRATCH = ".scratch"  # removed when the run finishes
+SHARED = "shared_rows.jsonl"  # test rows that were left out, as they are training rows too
 TABLES = "tables"
 EPOCHS = "epochs"
 FOLDS = "folds"

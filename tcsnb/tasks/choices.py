@@ -2,53 +2,47 @@
 
 from pathlib import Path
 
-from tcsnb.data.table import read_rows
+from tcsnb.data.cells import parse_number
+from tcsnb.data.table import Layout, Row, Table, open_table
 from tcsnb.errors import UserError
 from tcsnb.tasks.kinds import CHOICE, ChoiceRow
 
-_PLACES = [str(place) for place in range(len(CHOICE.classes))]
-_COSMOSQA = ("context", "question", *(f"answer{place}" for place in _PLACES), "label")
-_SWAG = ("sent1", "sent2", *(f"ending{place}" for place in _PLACES), "label")
-_TITLE_ROWS = 10
+_OPTIONS = len(CHOICE.classes)
+
+
+def _layout(context: str, question: str, option: str) -> Layout:
+    """Its last column is that of one option too many."""
+    *options, surplus = (f"{option}{place}" for place in range(_OPTIONS + 1))
+    names = [context, question, *options, "label", surplus]
+    return Layout({name: (name,) for name in names}, required=len(names) - 1)
+
+
+_SWAG = _layout("sent1", "sent2", "ending")
+CHOICE_LAYOUTS = (_layout("context", "question", "answer"), _SWAG)
 
 
 def read_choices(path: Path) -> list[ChoiceRow]:
-    """The file's questions: none, if it has no header that names an option's column."""
-    rows = read_rows(path, 4)
-    for index, (line, cells) in enumerate(rows[:_TITLE_ROWS]):
-        header = [cell.lower().replace("_", "").replace(" ", "") for cell in cells]
-        for columns in (_COSMOSQA, _SWAG):
-            if set(columns[2:-1]) & set(header):
-                _check_header(header, columns, f"{path}, line {line}")
-                if not rows[index + 1 :]:
-                    raise UserError(f"{path}: has no rows under its header.")
-                return [
-                    _choice(dict(zip(header, row.cells, strict=False)), columns, path, row.line)
-                    for row in rows[index + 1 :]
-                ]
-    return []
+    return choices_of(open_table(path, *CHOICE_LAYOUTS))
 
 
-def _check_header(header: list[str], columns: tuple[str, ...], where: str) -> None:
-    for name in columns:
-        if header.count(name) != 1:
-            amount = "more than one" if name in header else "no"
-            raise UserError(
-                f"{where}: the header has {amount} column {name!r}. Expected {', '.join(columns)}."
-            )
-    if (fifth := f"{columns[2][:-1]}{len(_PLACES)}") in header:
-        raise UserError(f"{where}: a column {fifth!r}, but a question has {len(_PLACES)} options.")
+def choices_of(table: Table) -> list[ChoiceRow]:
+    if not (choices := [_choice(table, row) for row in table]):
+        raise UserError(f"{table.name}: has no rows under its header.")
+    return choices
 
 
-def _choice(cells: dict[str, str], columns: tuple[str, ...], path: Path, line: int) -> ChoiceRow:
-    context, question, *options, label = (cells.get(name, "") for name in columns)
-    label = label.removesuffix(".0")  # as pandas may write it
+def _choice(table: Table, row: Row) -> ChoiceRow:
+    *names, surplus = table.layout.columns
+    if table.header and surplus in row.cells:
+        cause = f"a column {surplus!r}, but a question has {_OPTIONS} options."
+        raise table.error(table.header.line, cause)
+    context, question, *options, label = (row.cells[name] for name in names)
     if not context:
-        raise UserError(f"{path}, line {line}: no {columns[0]}.")
-    if label not in _PLACES:
-        raise UserError(f"{path}, line {line}: expected a label from 0 to 3, found {label[:60]!r}.")
-    if not options[int(label)]:
-        raise UserError(f"{path}, line {line}: the right option, {label}, is empty.")
-    if columns == _SWAG:  # its question is how the next sentence starts
+        raise table.error(row.line, f"no {names[0]}.")
+    if (number := parse_number(label)) is None or number not in range(_OPTIONS):
+        raise table.error(row.line, f"expected a label from 0 to 3, found {label[:60]!r}.")
+    if not options[int(number)]:
+        raise table.error(row.line, f"the right option, {label}, is empty.")
+    if table.layout is _SWAG:  # its question is how the next sentence starts
         question, options = "", [f"{question} {option}".strip() for option in options]
-    return ChoiceRow(context, question, tuple(options), int(label))
+    return ChoiceRow(context, question, tuple(options), int(number))

@@ -69,6 +69,7 @@ class Examples:
     task: Task
     rows: Sequence[Row]
     caveats: list[str] = field(default_factory=list)  # what a result on them must say
+    shared: Sequence[Row] = ()  # test rows that were left out, as they are training rows too
 
     @property
     def labels(self) -> list[int]:

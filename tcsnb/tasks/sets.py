@@ -1,8 +1,10 @@
 """The named sets of examples. A set's name, or a file's columns, decide the task."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +16,19 @@ from tcsnb.data.catalog import (
     SAMPLES,
     SWAG_EXCERPT,
 )
-from tcsnb.data.mctaco import read_candidates, rows_of_subset, subset_caveats
+from tcsnb.data.mctaco import (
+    LABELLED,
+    Candidate,
+    candidates_of,
+    read_candidates,
+    rows_of_subset,
+    subset_caveats,
+)
 from tcsnb.data.sources import SAMPLE_CAVEAT, fetch
+from tcsnb.data.table import open_table
 from tcsnb.errors import UserError, suggest
 from tcsnb.tasks import events
-from tcsnb.tasks.choices import read_choices
+from tcsnb.tasks.choices import CHOICE_LAYOUTS, choices_of, read_choices
 from tcsnb.tasks.kinds import (
     CHOICE,
     HIEVE,
@@ -26,6 +36,7 @@ from tcsnb.tasks.kinds import (
     MCTACO,
     TIMEBANK,
     TIMEBANK_MATRES,
+    ChoiceRow,
     Examples,
     Row,
     Task,
@@ -68,15 +79,55 @@ def read_test(source: str, max_questions: int | None, task: Task) -> Examples:
     return examples
 
 
+def unseen(testing: Examples, training: Examples, test_data: str, train_data: str) -> Examples:
+    """The test rows that are not training rows. Two named sets are scored as published."""
+    seen = {*map(_wording, training.rows)}
+    is_shared = [_wording(row) in seen for row in testing.rows]
+    count, total = sum(is_shared), len(is_shared)
+    if {test_data, train_data} <= NAMED_SETS.keys():
+        caveats = ["Tested on its own training data."] * (2 * count > total)
+        return replace(testing, caveats=testing.caveats + caveats)
+    if 2 * count > total:
+        raise UserError(
+            f"{test_data}: {count:,} of its {total:,} rows are also in {train_data}, so a score "
+            "would say only what the model has learnt by heart. Take them out of one file, or set "
+            "test_data to null (None in a notebook) and folds to 5."
+        )
+    return replace(
+        testing.take([index for index, shared in enumerate(is_shared) if not shared]),
+        caveats=testing.caveats + shared_caveats(count, total),
+        shared=list(compress(testing.rows, is_shared)),
+    )
+
+
+def shared_caveats(count: int, total: int) -> list[str]:
+    said = f"Scored without {count:,} of the {total:,} test rows, which are also training rows."
+    return [said] if count else []
+
+
 def read_file(path: Path) -> Examples:
     """A user's own questions: multiple choice if the header says so, else MC-TACO's format."""
     path = path.expanduser()
     if not path.exists():
         name = "/".join(path.parts[-2:])
         raise UserError(f"{path}: no such file, and not a data name.{suggest(name, NAMED_SETS)}")
-    if choices := read_choices(path):
-        return Examples(CHOICE, choices)
-    return Examples(MCTACO, read_candidates(path))
+    table = open_table(path, LABELLED, *CHOICE_LAYOUTS)
+    if table.layout is LABELLED:
+        return Examples(MCTACO, list(candidates_of(table)))
+    return Examples(CHOICE, choices_of(table))
+
+
+def _wording(row: Row) -> Hashable:
+    """The same for a copy with other capitals, spaces, punctuation or label."""
+
+    def words(text: str) -> str:
+        return " ".join(re.findall(r"\w+", text.casefold()))
+
+    if isinstance(row, Candidate):
+        return words(row.sentence), words(row.question), words(row.answer)
+    if isinstance(row, ChoiceRow):
+        return words(row.context), words(row.question), frozenset(map(words, row.options))
+    return row.events
 
 
 def _read_named(named: NamedSet) -> Examples:

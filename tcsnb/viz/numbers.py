@@ -2,20 +2,23 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Sequence
 from functools import cache, wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
 from pydantic import TypeAdapter, ValidationError
 
-from tcsnb.data.table import read_rows
+from tcsnb.data.cells import parse_number
+from tcsnb.data.table import Layout, open_table
 from tcsnb.errors import UserError, located, suggest
 from tcsnb.store.text import inert
 from tcsnb.viz.style import StyledFigure
 
 FORMAT_VERSION = 1
 _ABOUT = ("note", "figure", "format_version")  # the same in every row
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 
 Drawing = Callable[..., StyledFigure]
 _DRAWINGS: dict[str, tuple[Any, Drawing]] = {}
@@ -42,16 +45,18 @@ def redrawable(kind: str, row_type: Any) -> Callable[[Drawing], Drawing]:
 
 def draw_from_file(path: Path) -> StyledFigure:
     """The figure of a CSV file. The module that draws its kind must have been imported."""
-    table = read_rows(path, len(_ABOUT))
-    headers = ([cell.lower() for cell in row.cells] for row in table)
-    start, names = next(((n, h) for n, h in enumerate(headers) if set(_ABOUT) <= {*h}), (0, []))
-    if not names or start == len(table) - 1:
-        raise UserError(f"{path}: not a figure's numbers. It needs rows under {', '.join(_ABOUT)}.")
+    fields = [name for row_type, _ in _DRAWINGS.values() for name in row_type._fields]
+    columns = {name: (name.replace("_", ""),) for name in (*_ABOUT, *fields)}
+    table = open_table(path, Layout(columns, required=len(_ABOUT)))
     records = {
-        line: dict.fromkeys(names, "") | dict(zip(names, map(_restored, cells), strict=False))
-        for line, cells in table[start + 1 :]
+        line: {name: _restored(cell) for name, cell in cells.items()}
+        for line, cells, _ in (table if table.header else ())
     }
+    if not records:
+        raise UserError(f"{path}: not a figure's numbers. It needs rows under {', '.join(_ABOUT)}.")
     first = next(iter(records.values()))
+    if drawing := _DRAWINGS.get(first["figure"].lower()):
+        _put_decimal_points([*records.values()], drawing[0])
     rows = []
     for line, record in records.items():
         with located(f"{path}, line {line}"):
@@ -60,8 +65,17 @@ def draw_from_file(path: Path) -> StyledFigure:
         return _DRAWINGS[first["figure"].lower()][1](rows, first["note"])
 
 
+def _put_decimal_points(records: list[dict[str, str]], row_type: Any) -> None:
+    """In place of decimal commas. "1,440" has one only if another number shows that it does."""
+    names = [name for name, kind in get_type_hints(row_type).items() if kind is float]
+    commas = [(each, name) for each in records for name in names if "," in each.get(name, "")]
+    if not all(_THOUSANDS.fullmatch(record[name]) for record, name in commas):
+        for record, name in commas:
+            record[name] = record[name].replace(",", ".")
+
+
 def _parse(record: dict[str, str], kind: str) -> tuple:
-    if record["format_version"].removesuffix(".0") != str(FORMAT_VERSION):
+    if parse_number(record["format_version"]) != FORMAT_VERSION:
         raise UserError(f"format_version {record['format_version']!r} is unknown to this tcsnb.")
     if kind not in _DRAWINGS:
         raise UserError(f"no figure {kind!r}.{suggest(kind, _DRAWINGS)}")

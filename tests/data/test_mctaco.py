@@ -81,12 +81,12 @@ def test_whatever_a_spreadsheet_saves_comes_back(tmp_path_factory, rows, separat
     ("content", "message"),
     [
         (CLEAN + "S.\tQ?\tA\n", "line 4: no label"),
-        (CLEAN + "S.\tQ?\tA\tyes\n", "line 4: 4 columns"),
+        (CLEAN + "S.\tQ?\tA\tyes\n", "line 4: no category"),
         (CLEAN + "S.\t\tA\tyes\tFrequency\n", "line 4: no question"),
         (CLEAN + "S.\tQ?\tA\tmaybe\tFrequency\n", "line 4: expected yes or no"),
-        ("A title\n" + CLEAN, "line 1: no question"),
+        ("A title\n" + CLEAN, "line 1: neither a known header nor"),
         ("sentence,question,answer\nS.,Q?,A\n", "line 1: the header has no column 'label'"),
-        (CLEAN.encode("cp1252"), "line 2: not UTF-8"),
+        (CLEAN.encode().replace(b"naps", b"\x81"), "line 2: not text"),
         (CLEAN + "x" * 200_000, "line 4: longer than"),
         ("\n", "has no rows"),
     ],
@@ -100,8 +100,8 @@ def test_a_bad_file_is_refused_with_its_line(file_of, content, message):
 def test_unlabelled_rows_ignore_further_columns_but_not_lost_ones(file_of):
     rows = read_candidates(file_of("S.\tQ?\tA\tmy note\nS.\tQ?\tno\tanother\n"), labelled=False)
     assert rows == [Candidate("S.", "Q?", "A"), Candidate("S.", "Q?", "no")]
-    for text in (CLEAN + "S.\tA\tyes\tFrequency\n", "S,Q,A\n" * 3 + "Well, S,Q,A\n"):
-        with pytest.raises(UserError, match="line 4: 4 columns"):
+    for text in (CLEAN + "S.\tA\tyes\tFrequency\n", "S.,Q?,A\n" * 3 + "Well, S.,Q?,A\n"):
+        with pytest.raises(UserError, match=r"line 4: (4 columns|a cell is missing)"):
             read_candidates(file_of(text), labelled=False)
 
 

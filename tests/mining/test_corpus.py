@@ -56,6 +56,8 @@ FILES = {
     "packed.csv.xz": lzma.compress(as_csv(DOCUMENTS)),
     "excel.csv": b"My corpus;\n;\n" + as_csv(DOCUMENTS, ";", ("ID", " Text ")) + b";\n",
     "tabs[1].tsv": as_csv(DOCUMENTS, "\t", ("doc_id", "body")),
+    "windows.csv": as_csv(DOCUMENTS).decode().encode("cp1252"),
+    "unicode.tsv.gz": gzip.compress(as_csv(DOCUMENTS, "\t").decode().encode("utf-16")),
     "table.parquet": as_parquet(DOCUMENTS),
     "table.parquet.gz": gzip.compress(as_parquet(DOCUMENTS)),
     "archive.zip": as_zip(DOCUMENTS),
@@ -153,14 +155,15 @@ def test_srl_formats_give_the_same_tuple(read, name):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("latin.txt", b"Fine.\nZo\xeb swam.", "line 2: not UTF-8"),
-        ("wide.txt", "Fine.".encode("utf-16"), "line 1: not UTF-8"),
+        ("bytes.txt", b"Fine.\nZo\x81 swam.", "line 2: not text"),
+        ("wide.txt", "Fine.".encode("utf-16-le"), "line 1: not text"),
+        ("short.csv", "id,text,date\n1,Fine,May\n2,May", "line 3: fewer columns"),
         ("cut.jsonl", '{"text": "a"}\n{"text', "line 2: expected one JSON object"),
         ("array.json", '[{"text": "a"}]', "line 1: expected one JSON object"),
         ("field.jsonl", '{"words": "a"}', "line 1: the text must be .* but it has words"),
         ("number.jsonl", '{"text": 3}', "line 1: 'text' must be a string"),
-        ("comma.csv", "id,text\n1,Fine\n2,We ran, then slept", "line 3: .* 3 fields"),
-        ("quote.csv", 'id,text\n1,"We ran\n2,Fine', "line 2: this row cannot be read"),
+        ("comma.csv", "id,text\n1,Fine\n2,We ran, then slept", "line 3: 3 columns"),
+        ("quote.csv", 'id,text\n1,"We ran\n2,Fine', "line 2: a quoted cell is broken"),
         ("bare.csv", "1,We ran", "there is no header"),
         ("open.sgml", "<DOC>\n<TEXT>a</TEXT>\n<DOC></DOC>", "line 1: expected <DOC> and then"),
         ("page.xml", "<html>We ran.</html>", "expected <DOC>"),
@@ -181,7 +184,7 @@ def test_a_bad_file_is_named_with_the_cause(read, name, content, message):
 
 def test_a_record_past_the_limit_is_refused(read, monkeypatch):
     monkeypatch.setattr(files, "MAX_RECORD_CHARACTERS", 1000)
-    with pytest.raises(UserError, match="line 1: a record may have 1,000 characters"):
+    with pytest.raises(UserError, match="line 1: longer than 1,000 characters"):
         read("huge.jsonl", as_json([Document("a", "x" * 2000)]))
 
 

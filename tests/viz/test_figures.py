@@ -1,3 +1,5 @@
+import csv
+import re
 from io import BytesIO
 
 import numpy as np
@@ -102,6 +104,16 @@ def test_damaged_numbers_are_refused(edit, message, tmp_path):
     (tmp_path / "numbers.csv").write_text(edit(narrow().numbers))
     with pytest.raises(UserError, match=f"numbers.csv.*{message}"):
         tcsnb.redraw(tmp_path / "numbers.csv")
+
+
+def test_numbers_saved_with_decimal_commas(tmp_path):
+    figure, file = narrow(), tmp_path / "numbers.csv"
+    rows = csv.reader(figure.numbers.splitlines())
+    with file.open("w", encoding="utf-16", newline="") as saved:
+        commas = ([re.sub(r"^(\d)\.", r"\1,", cell) for cell in row] for row in rows)
+        csv.writer(saved, delimiter=";").writerows(commas)
+    assert ";0," in file.read_text(encoding="utf-16")
+    assert tcsnb.redraw(file).numbers == figure.numbers
 
 
 def test_peaks():

@@ -62,6 +62,8 @@ def open_corpus(sources: Sequence[str]) -> Corpus:
 def _is_readable(file: CorpusFile) -> bool:
     if file.listed and _NOTE.fullmatch(PurePosixPath(file.name).name):
         return False
+    if file.suffix == ".xlsx":  # in a folder, it is more likely to be notes on the corpus
+        return not file.listed
     # Gigaword's files have no extension, and news archives often end in a number.
     return file.suffix in _SUFFIXES or not file.suffix.strip(".0123456789")
 
@@ -69,6 +71,8 @@ def _is_readable(file: CorpusFile) -> bool:
 def _read(file: CorpusFile) -> Iterable[Document | Sentence]:
     if file.suffix == ".parquet":
         return records.to_documents(file, records.parquet_records(file))
+    if file.suffix == ".xlsx":
+        return records.to_documents(file, records.table_records(records.workbook_table(file)))
     rest = file.fragments()
     head = list(islice(rest, _LINES_TO_RECOGNIZE))
     fragments = chain(head, rest)
@@ -82,11 +86,11 @@ def _read(file: CorpusFile) -> Iterable[Document | Sentence]:
         return _reporting(file, srl.read_marked(lines))
     if file.suffix in _SGML or any(_DOC_TAG.match(text) for _, text in head):
         return read_sgml(file, fragments)
-    is_table = file.suffix in _TABLES and records.find_header(file, head)
+    is_table = file.suffix in _TABLES and records.text_table(file, head).header
     if not is_table and any(srl.TMPARG_ROW.fullmatch(text.rstrip()) for _, text in head):
         return _reporting(file, srl.read_tmparg(file.name, lines))
     if file.suffix in _TABLES:
-        return records.to_documents(file, records.csv_records(file, lines))
+        return records.to_documents(file, records.table_records(records.text_table(file, lines)))
     return read_text(file, fragments)
 
 

@@ -1,10 +1,8 @@
 """Finding a corpus's files, on disk or at a URL, and streaming their lines."""
 
-import io
-import re
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from glob import has_magic
@@ -15,14 +13,11 @@ from urllib.parse import urlsplit
 import fsspec
 from fsspec.utils import infer_compression
 
+from tcsnb.data.cells import MAX_CELL_CHARACTERS
 from tcsnb.errors import UserError
+from tcsnb.store.text import Lines, read_fragments, whole_lines
 
-Lines = Iterable[tuple[int, str]]  # each with its number, from 1
-
-MAX_RECORD_CHARACTERS = 20_000_000
-_FRAGMENT_CHARACTERS = 100_000
-# Undecodable bytes arrive as surrogates, which lets the error name their line.
-_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+MAX_RECORD_CHARACTERS = MAX_CELL_CHARACTERS
 
 
 @dataclass(frozen=True)
@@ -75,25 +70,10 @@ class CorpusFile:
     def fragments(self) -> Iterator[tuple[int, str]]:
         """The numbered lines, a long one in several fragments."""
         with self.open() as stream:
-            text = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="surrogateescape")
-            number = 1
-            while fragment := text.readline(_FRAGMENT_CHARACTERS):
-                if _NOT_TEXT.search(fragment):
-                    raise self.error(number, "not UTF-8 text, or it holds a NUL. Save it as UTF-8.")
-                yield number, fragment
-                number += fragment.endswith("\n")
+            yield from read_fragments(stream, str(self))
 
     def whole_lines(self, fragments: Lines) -> Iterator[tuple[int, str]]:
-        line = ""
-        for number, fragment in fragments:
-            line += fragment
-            if len(line) > MAX_RECORD_CHARACTERS:
-                raise self.error(number, f"a record may have {MAX_RECORD_CHARACTERS:,} characters.")
-            if line.endswith("\n"):
-                yield number, line
-                line = ""
-        if line:
-            yield number, line
+        return whole_lines(fragments, str(self), MAX_RECORD_CHARACTERS)
 
 
 def find_files(source: str) -> list[CorpusFile]:

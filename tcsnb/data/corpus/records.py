@@ -1,23 +1,31 @@
-"""Documents from files with one record each: JSON Lines, CSV and Parquet."""
+"""Documents from files with one record each: JSON Lines, tables and Parquet."""
 
-import csv
 import json
+import os
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 import pyarrow.parquet as pq
 
-from tcsnb.data.corpus.files import MAX_RECORD_CHARACTERS, CorpusFile, Lines
+from tcsnb.data.cells import sheet_readings, text_readings
+from tcsnb.data.corpus.files import CorpusFile
 from tcsnb.data.corpus.text import Document
+from tcsnb.data.table import MAX_FILE_BYTES, Layout, Table, find_table
 from tcsnb.errors import UserError
+from tcsnb.store.text import Lines
 
 Records = Iterable[tuple[int, dict[str, Any]]]  # each with its line's number
 
 _TEXT_FIELDS = ("text", "content", "body", "article", "story", "sentence")
 _ID_FIELDS = ("id", "doc_id", "document_id", "document", "url")
 _NO_TEXT = f"the text must be in a field named {', '.join(_TEXT_FIELDS[:-1])} or {_TEXT_FIELDS[-1]}"
-_MAX_TITLE_LINES = 20
+_TABLE = Layout(
+    {"text": _TEXT_FIELDS, "id": [name.replace("_", "") for name in _ID_FIELDS]},
+    required=1,
+    holds={"text": lambda cell: " " in cell},
+    clean=str,
+)
 
 
 def json_records(file: CorpusFile, lines: Lines) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -34,29 +42,24 @@ def json_records(file: CorpusFile, lines: Lines) -> Iterator[tuple[int, dict[str
         yield number, record
 
 
-def csv_records(file: CorpusFile, lines: Lines) -> Iterator[tuple[int, dict[str, Any]]]:
-    """The rows under the header. Lines above it are taken for a title."""
-    lines = iter(lines)
-    found = find_header(file, lines)
-    if found is None:
-        raise file.error(1, f"there is no header; {_NO_TEXT}.")
-    header_line, header, separator = found
-    csv.field_size_limit(MAX_RECORD_CHARACTERS)
-    rows = csv.reader(
-        (line for _, line in lines), delimiter=separator, skipinitialspace=True, strict=True
-    )
-    number = header_line + 1
-    try:
-        for row in rows:
-            if any(map(str.strip, row)):
-                if any(row[len(header) :]) or any(header[len(row) :]):
-                    cause = f"it has {len(row)} fields, and the header {len(header)}"
-                    raise csv.Error(cause)
-                yield number, dict(zip(header, row, strict=False))
-            number = header_line + rows.line_num + 1
-    except csv.Error as error:
-        advice = f'Put a text that holds {separator!r} or " in double quotes, and double its own.'
-        raise file.error(number, f"this row cannot be read: {error}. {advice}") from error
+def text_table(file: CorpusFile, lines: Lines) -> Table:
+    return find_table(str(file), text_readings(lines, str(file)), _TABLE)
+
+
+def workbook_table(file: CorpusFile) -> Table:
+    with file.open_seekable() as stream:
+        if stream.seek(0, os.SEEK_END) > MAX_FILE_BYTES:
+            raise UserError(f"{file}: too large for a workbook. Save it as CSV.")
+        return find_table(str(file), sheet_readings(stream, str(file)), _TABLE)
+
+
+def table_records(table: Table) -> Iterator[tuple[int, dict[str, Any]]]:
+    if not table.header:
+        raise table.error(1, f"there is no header; {_NO_TEXT}.")
+    for line, cells, short in table:
+        if short:
+            raise table.error(line, "fewer columns than the header has.")
+        yield line, cells
 
 
 def parquet_records(file: CorpusFile) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -96,14 +99,3 @@ def encodable(text: str) -> str:
 def _field(names: Iterable[str], wanted: tuple[str, ...]) -> str | None:
     spelled = {name.strip().lower(): name for name in names}
     return next((spelled[name] for name in wanted if name in spelled), None)
-
-
-def find_header(file: CorpusFile, lines: Lines) -> tuple[int, list[str], str] | None:
-    """The number, the field names and the separator of the first line to name a text field."""
-    separators = "\t,;|" if file.suffix == ".tsv" else ",;\t|"
-    for number, line in islice(lines, _MAX_TITLE_LINES):
-        for separator in separators:
-            names = [name.strip().strip('"') for name in line.split(separator)]
-            if _field(names, _TEXT_FIELDS):
-                return number, names, separator
-    return None

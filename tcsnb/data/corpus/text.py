@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
 from typing import NamedTuple
 
-from tcsnb.data.corpus.files import MAX_RECORD_CHARACTERS, CorpusFile, Lines
+from tcsnb.data.corpus.files import MAX_RECORD_CHARACTERS, CorpusFile
+from tcsnb.store.text import Lines
 
 PIECE_CHARACTERS = 100_000
 # A line about as wide as a page that stops in mid-sentence.
