@@ -21,7 +21,9 @@ _SENTENCES = Layout(
     clean=str.strip,
 )
 # A separator. Punctuation has a space or a closing quote after it, or is inside a number.
-_BETWEEN_CELLS = re.compile(r"""\t|[,;](?!\s|$|["'’”]\s|(?<=\d,)\d{3}\b)|\|(?![^{}]*\})""")
+_BETWEEN_CELLS = re.compile(
+    r"""\t|^\d+[,;] |[,;](?!\s|$|["'’”]\s|(?<=\d,)\d{3}\b)|\|(?![^{}]*\})"""
+)
 
 VerbFinder = Callable[[str], tuple[int, int] | None]
 

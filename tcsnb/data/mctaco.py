@@ -182,6 +182,7 @@ def _check_columns(table: Table, rows: list[Row]) -> None:
                 f"neither a known header nor a sentence, a question and an answer: {found}. "
                 f"{_HEADER_NEEDED} Put quotes around a cell that holds the separator.",
             )
+    _check_row(table, rows[0])
     all_labels = all(as_label(row.cells["answer"]) is not None for row in rows)
     asked = (row.cells["question"].lower() for row in rows)
     if all_labels and any(_OPEN_QUESTION.match(q) and "how many" not in q for q in asked):

@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import fmean, multimode
 from typing import NamedTuple
 
-from tcsnb.data.cells import DateCell, Reading, Record, sheet_readings, text_readings
+from tcsnb.data.cells import DateCell, Reading, Record, parse_number, sheet_readings, text_readings
 from tcsnb.errors import UserError
 from tcsnb.store.text import open_bytes, read_fragments, whole_lines
 
@@ -20,6 +20,7 @@ MAX_LINE_LENGTH = 100_000
 _MAX_TITLE_ROWS = 20
 _MAX_HEADING_LENGTH = 40
 _NOT_OF_A_HEADING = re.compile(r"[\s_/\ufeff-]|[:?]\s*$")
+_FIRST_OF_CELLS = re.compile(r"\w+[,;|](?!\s|$|\d{3}\b)")
 _PROSE = re.compile(r"[.!]\W*$|(?:\S+\s+){6}")
 
 
@@ -174,6 +175,10 @@ class Table:
                 raise self.error(first, f"there is no header that names a column. {expected}")
             names = layout.columns if layout.required > 1 else layout.needed
             return {name: at for at, name in enumerate(names)}
+        if self.header.width == 1 and self._sample:  # no separator shows, so none was used
+            firsts = [each.cells[0] for each in self._sample if parse_number(each.cells[0]) is None]
+            if firsts and all(map(_FIRST_OF_CELLS.match, firsts)):
+                raise self.error(self._sample[0].line, "several columns, where the header has 1.")
         places: dict[str, int] = {}
         for name in layout.columns:
             rivals = [at for at in self._named.get(name, ()) if at not in places.values()]
@@ -263,6 +268,12 @@ def find_table(name: str, readings: Sequence[Reading], *layouts: Layout) -> Tabl
     best = max(tables, key=lambda table: (table.evidence, bool(table.reading.sample)))
     if best.layout.plain and not best.header:
         return next((table for table in tables if not table.reading.quotes), best)
+    tied = {each.reading.separator for each in tables if each.evidence == best.evidence}
+    if len(tied) > 1 and best.layout.required > 1 and best.evidence[-1] and not best.header:
+        either = " or ".join(map(repr, sorted(tied)))
+        raise best.error(
+            best.reading.sample[0].line, f"{either} could separate the cells. Add a header."
+        )
     return best
 
 

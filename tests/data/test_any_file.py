@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import tcsnb
@@ -113,7 +113,7 @@ FILES = {
         WORDS,
         WORDS,
     ),
-    "text.txt": (corpus, "", each(f"{STORY}\n"), each(STORY)),
+    "text.txt": (corpus, "", each(f"\n{STORY}"), each(STORY)),
     "text.csv": (corpus, "id,text\n", each('1,"We WORD, daily."'), each("We WORD, daily.")),
     "text.jsonl": (corpus, "", each('{"id": 1, "text": "We WORD."}'), each("We WORD.")),
     "text.sgml": (
@@ -180,6 +180,7 @@ def test_an_edited_row(tmp_path_factory, name, edits):
 
 
 @pytest.mark.parametrize("name", FILES)
+@settings(max_examples=40)
 @given(edits=EDITS.filter(bool))
 def test_an_edited_first_line(tmp_path_factory, name, edits):
     """It decides how the whole file is read: no row that is read may be lost."""

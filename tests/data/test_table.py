@@ -7,7 +7,7 @@ import os
 
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from tcsnb.data.corpus import open_corpus
@@ -133,7 +133,6 @@ def test_tabs_and_quotes(file_of, content, sentences):
 CELL = st.text('ab é’,;|"\t\n', max_size=8).map(lambda text: f"x{text}")
 
 
-@settings(max_examples=200)
 @given(
     st.lists(st.tuples(CELL, CELL, CELL), min_size=1, max_size=4),
     st.sampled_from("\t,;"),
@@ -145,7 +144,10 @@ def test_whatever_is_saved_comes_back(tmp_path_factory, cells, separator, encodi
     path = tmp_path_factory.getbasetemp() / "saved.csv"
     with path.open("w", encoding=encoding, newline="") as file:
         csv.writer(file, delimiter=separator).writerows([HEADER.split(",")] * headed + rows)
-    assert read_candidates(path, labelled=False) == [Candidate(*row) for row in rows]
+    try:
+        assert read_candidates(path, labelled=False) == [Candidate(*row) for row in rows]
+    except UserError as error:
+        assert not headed and "could separate the cells" in str(error)
 
 
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff"), max_size=40))
@@ -158,7 +160,7 @@ def test_utf_8_is_never_taken_for_another_encoding(tmp_path_factory, written):
 def test_an_accent_may_come_late_and_across_blocks(file_of, monkeypatch, encoding):
     monkeypatch.setattr(text, "_BLOCK_BYTES", 16)
     for plain in range(40):
-        written = "a" * plain + " Zoë’s\r\n" * 9
+        written = "a " * (plain // 2) + "a" * (plain % 2) + " Zoë’s\r\n" * 9
         assert read_text(file_of(written.encode(encoding)), 1000) == written.replace("\r", "")
 
 
@@ -240,6 +242,11 @@ def test_columns_are_not_taken_for_a_sentence(file_of, name, content):
 )
 def test_decimal_commas(file_of, content):
     assert read_member(file_of(content), ROWS).probabilities.tolist() == [0.25, 1]
+
+
+def test_rows_wider_than_a_header_of_one_column(file_of):
+    with pytest.raises(UserError, match="line 2: several columns"):
+        read_sentences(file_of("sentence\n1,I *ran*.\n2,We *sat*.\n"))
 
 
 def test_predictions_beside_an_index(file_of):

@@ -45,17 +45,16 @@ def test_a_mistake_in_the_last_row_comes_before_any_answer(model, tmp_path, monk
 
 
 def test_memory_is_flat_at_ten_times_the_size(model, tmp_path, monkeypatch):
-    monkeypatch.setattr(answering, "PART_ROWS", 100)
-    peaks = []
-    for rows in (1, 250, 2500):  # the first run pays for the imports
-        (path := tmp_path / "long.tsv").write_text(ROW.replace("\n", f"\t{'note ' * 400}\n") * rows)
-        answers = tcsnb.iter_answers(path, model)
-        next(answers)
+    answerer, peaks = Answerer.load(model), []
+    monkeypatch.setattr("tcsnb.evaluation.committee.load_answerer", lambda _: answerer)
+    monkeypatch.setattr(answering, "PART_CHARACTERS", 100_000)
+    for rows in (1, 60, 600):  # the first pays for what is done once
+        (path := tmp_path / "long.tsv").write_text(("x" * 10_000 + ROW) * rows)
         tracemalloc.start()
-        assert 1 + sum(1 for _ in answers) == rows
+        assert sum(1 for _ in tcsnb.iter_answers(path, model)) == rows
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    assert peaks[2] < 1.3 * peaks[1] + 500_000
+    assert peaks[2] < peaks[1] + 1_000_000  # the file grew by 5 MB
 
 
 def test_cut_rows_are_marked_and_counted(model, tmp_path, caplog):

@@ -113,7 +113,8 @@ def test_numbers_saved_with_decimal_commas(tmp_path):
         commas = ([re.sub(r"^(\d)\.", r"\1,", cell) for cell in row] for row in rows)
         csv.writer(saved, delimiter=";").writerows(commas)
     assert ";0," in file.read_text(encoding="utf-16")
-    assert tcsnb.redraw(file).numbers == figure.numbers
+    (clean := tmp_path / "clean.csv").write_text(figure.numbers, encoding="utf-8")
+    assert tcsnb.redraw(file).numbers == tcsnb.redraw(clean).numbers
 
 
 def test_peaks():

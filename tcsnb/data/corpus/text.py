@@ -81,6 +81,8 @@ class _GigawordParser(HTMLParser):
             self.opened_at, self.parts = self.getpos()[0], []
             self.id = dict(attrs).get("id") or f"{self.file.name}:{self.opened_at}"
         elif tag in ("text", "docno"):
+            if self.id is None:
+                raise self.file.error(self.getpos()[0], f"expected <DOC> before <{tag.upper()}>.")
             self.section = tag
         elif tag == "p":
             self.parts.append("\n")
