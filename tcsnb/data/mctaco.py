@@ -2,6 +2,7 @@
 
 import random
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -47,9 +48,13 @@ class Candidate:
 
 def as_label(cell: str) -> bool | None:
     """True for yes, Y, TRUE or 1.0; None if the cell is no label."""
-    if cell.lower() in _LABELS:
-        return _LABELS[cell.lower()]
+    if (word := _keyword(cell)) in _LABELS:
+        return _LABELS[word]
     return bool(number) if (number := parse_number(cell)) in (0, 1) else None
+
+
+def _keyword(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).lower().removesuffix(".")
 
 
 def _is_candidate(cells: list[str]) -> bool:
@@ -107,7 +112,7 @@ def candidates_of(table: Table) -> Iterator[Candidate]:
         if has_categories and not category:
             raise table.error(row.line, "no category, where other rows have one.")
         label = parse_label(row.cells["label"], f"{table.name}, line {row.line}")
-        category = _CATEGORY_SPELLING.get(category.lower(), category)
+        category = _CATEGORY_SPELLING.get(_keyword(category), category)
         yield Candidate(*asked, label, category)
 
 

@@ -72,7 +72,9 @@ def test_questions_to_answer(file_of, content):
 
 
 @pytest.mark.parametrize("heading", ["answer,label", "candidate,answer"])
-@pytest.mark.parametrize("labels", [("N", "y"), ("0.0", "1.0"), ('"0,0"', '"1,0"')], ids=str)
+@pytest.mark.parametrize(
+    "labels", [("N", "y"), ("No.", "ｙｅｓ"), ("0.0", "1.0"), ('"0,0"', '"1,0"')], ids=str
+)
 def test_labels(file_of, heading, labels):
     body = BODY.format(*(f",{label}" for label in labels))
     assert read_candidates(file_of(f"sentence,question,{heading}\n{body}")) == ROWS

@@ -48,13 +48,13 @@ def test_memory_is_flat_at_ten_times_the_size(model, tmp_path, monkeypatch):
     answerer, peaks = Answerer.load(model), []
     monkeypatch.setattr("tcsnb.evaluation.committee.load_answerer", lambda _: answerer)
     monkeypatch.setattr(answering, "PART_CHARACTERS", 100_000)
-    for rows in (1, 60, 600):  # the first pays for what is done once
-        (path := tmp_path / "long.tsv").write_text(("x" * 10_000 + ROW) * rows)
+    for rows in (1, 200, 2000):  # the first pays for what is done once
+        (path := tmp_path / "long.tsv").write_text(("x" * 2000 + ROW) * rows)
         tracemalloc.start()
         assert sum(1 for _ in tcsnb.iter_answers(path, model)) == rows
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    assert peaks[2] < peaks[1] + 1_000_000  # the file grew by 5 MB
+    assert peaks[2] < peaks[1] + 1_000_000  # the file grew by 3.6 MB
 
 
 def test_cut_rows_are_marked_and_counted(model, tmp_path, caplog):

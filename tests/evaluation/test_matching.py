@@ -12,6 +12,7 @@ from tcsnb.errors import UserError
 from tcsnb.evaluation.matching import without_shared
 from tcsnb.evaluation.members import read_members
 from tcsnb.evaluation.tasks import Verdicts
+from tcsnb.store.atomic import read_json
 from tcsnb.store.manifest import write_manifest
 from tcsnb.store.run import Run
 from tcsnb.tasks.kinds import MCTACO, Examples
@@ -82,3 +83,20 @@ def test_shared_rows_are_left_out_of_a_run_its_score_and_its_ensemble(tmp_path):
     for folder in (run, ensemble):
         score = tcsnb.score(as_file(tmp_path / "gold.tsv", gold), folder)
         assert (score.em, score.caveats) == (1, said)
+
+
+@pytest.mark.slow
+def test_a_plan_reports_shared_and_cut_rows(tmp_path):
+    gold = as_file(tmp_path / "gold.tsv", [*DEV[:5], *TEST])
+    (plan := tmp_path / "plan.yaml").write_text(
+        "steps:\n"
+        "  a: {notebook: 04_finetuning, parameters: {epochs: 1, max_length: 20}}\n"
+        "  vote: {notebook: 05_ensembles, parameters: {members: [{run: a}, {run: a}]}}\n"
+        "parameters: {test_data: gold.tsv}\n"
+    )
+    result = tcsnb.run(plan, out=tmp_path)
+    assert result.ok, result.runs
+    page = result.report.read_text(encoding="utf-8")
+    assert "Scored without 5 of the 73 test rows" in page and "Cut to 20 tokens" in page
+    for run in result.runs:
+        assert tcsnb.score(gold, run.folder).em == read_json(run.folder / "metrics.json")["em"]
