@@ -175,10 +175,8 @@ def _check_columns(table: Table, rows: list[Row]) -> None:
     """That the first rows hold what their columns were taken for."""
     line, cells, _ = rows[0]
     if not table.header:
-        marked = [
-            bool(re.search(r"\W$", row.cells["sentence"]) or "?" in row.cells["question"])
-            for row in rows
-        ]
+        ends = re.compile(r"\W$").search  # as a sentence does
+        marked = [bool(ends(row.cells["sentence"]) or "?" in row.cells["question"]) for row in rows]
         odd = not marked[0] and as_label(cells["label"]) is None and 2 * sum(marked) >= len(rows)
         if odd or not _is_candidate([*cells.values()]):
             found = ", ".join(repr(cell[:30]) for cell in cells.values() if cell)
@@ -187,6 +185,13 @@ def _check_columns(table: Table, rows: list[Row]) -> None:
                 f"neither a known header nor a sentence, a question and an answer: {found}. "
                 f"{_HEADER_NEEDED} Put quotes around a cell that holds the separator.",
             )
+        if all(
+            not ends(row.cells["sentence"])
+            and ends(row.cells["answer"])
+            and len(row.cells["answer"]) > len(row.cells["sentence"])
+            for row in rows
+        ):
+            raise table.error(line, f"the sentence seems to be the third cell. {_HEADER_NEEDED}")
     _check_row(table, rows[0])
     all_labels = all(as_label(row.cells["answer"]) is not None for row in rows)
     asked = (row.cells["question"].lower() for row in rows)

@@ -85,6 +85,7 @@ def test_labels(file_of, heading, labels):
     [
         (f"Story,Ask,Reply\n{BARE}", "line 1: neither a known header"),
         (f"The whole story,What was asked,The reply\n{BARE}", "line 1: neither a known header"),
+        ("1 hour,How long?,Zoe slept.\n", "line 1: the sentence seems to be the third"),
         (f"0,1,2\n{BARE}", "line 1: neither a known header"),
         (f"Week 3, by Ann, May 2024\n{BARE}", "line 1: neither a known header"),
         (f"1,{FIRST}2,{SECOND}", "line 1: neither a known header"),
@@ -100,7 +101,7 @@ def test_labels(file_of, heading, labels):
         (f"{HEADER}\n{FIRST}question,sentence,answer\nWhy?,It ran.,so\n", "line 3: a header that"),
         (f"{HEADER}\n{FIRST}Week 4, by Ann, May\n{HEADER}\n{SECOND}", "line 3: a title between"),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_what_would_be_misread_is_refused(file_of, content, message):
     with pytest.raises(UserError, match=f"mine.csv, {message}"):
