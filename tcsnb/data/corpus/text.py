@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
 from typing import NamedTuple
 
-from tcsnb.data.corpus.files import MAX_RECORD_CHARACTERS, CorpusFile, Lines
+from tcsnb.data.corpus.files import MAX_RECORD_CHARACTERS, CorpusFile
+from tcsnb.store.text import Lines
 
 PIECE_CHARACTERS = 100_000
 # A line about as wide as a page that stops in mid-sentence.
@@ -80,6 +81,8 @@ class _GigawordParser(HTMLParser):
             self.opened_at, self.parts = self.getpos()[0], []
             self.id = dict(attrs).get("id") or f"{self.file.name}:{self.opened_at}"
         elif tag in ("text", "docno"):
+            if self.id is None:
+                raise self.file.error(self.getpos()[0], f"expected <DOC> before <{tag.upper()}>.")
             self.section = tag
         elif tag == "p":
             self.parts.append("\n")
