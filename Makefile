@@ -5,7 +5,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test test-slow test-slurm test-install lint lab html bench pictures env
+.PHONY: demo test test-slow test-slurm test-install lint record lab html bench pictures env
 
 demo: $(READY)
 	@$(BIN)/tcsnb run demo
@@ -21,6 +21,10 @@ test-slurm: $(READY)
 
 test-install: $(READY)
 	PYTHON="$(PYTHON)" $(BIN)/python -m pytest -m install $(ARGS)
+
+# After raising a stage's number in tcsnb/bundle.py, or adding a stage.
+record: $(READY)
+	RECORD=1 $(BIN)/python -m pytest -q tests/test_stage_results.py
 
 lint: $(READY)
 	$(BIN)/ruff check .

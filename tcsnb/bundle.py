@@ -1,6 +1,5 @@
 """The notebooks and plans that come with tcsnb, and the checks of their inputs."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -17,17 +16,19 @@ from tcsnb.data.catalog import (
     TAGGER_SETS,
     checksums,
 )
-from tcsnb.data.corpus import SAMPLE, SAMPLE_FILE, open_corpus
+from tcsnb.data.corpus import SAMPLE, SAMPLE_FILE, local_files, open_corpus
 from tcsnb.data.intrinsic import read_labelled_events
 from tcsnb.data.mctaco import read_candidates
 from tcsnb.errors import UserError, suggest
 from tcsnb.estimates import cost_of
 from tcsnb.runs.project import Input, Project, local_input
-from tcsnb.store.digest import digest_of, digest_path
+from tcsnb.store.digest import digest_file, digest_of
 from tcsnb.store.models import find_model
+from tcsnb.store.snapshot import Snapshot, model_files
 from tcsnb.tasks.sets import NAMED_SETS, read_file
 
 # Raise a stage's number when a change in the library alters its results: its runs are then redone.
+# A test notices such a change; `make record` then records the new results.
 RECIPES = {
     "extraction": 3,
     "tapt": 1,
@@ -59,7 +60,7 @@ def _check_questions(value: str, base: Path, labelled: bool = True) -> Input:
     if file := sources.public_file(value):
         return replace(_public(value, [file]), identity=checksums()[file])
     if value in SAMPLE_NAMES:
-        return Input(value, digest_path(SAMPLE_NAMES[value]), value)
+        return Input(value, digest_file(SAMPLE_NAMES[value]), value)
     read_candidates(base / Path(value).expanduser(), labelled=labelled)
     return local_input(value, base)
 
@@ -74,7 +75,7 @@ def _check_task_data(value: str, base: Path) -> Input:
         return local_input(value, base)
     files = NAMED_SETS[value].files
     found = _public(value, [file for file in files if isinstance(file, str)])
-    samples = [digest_path(file) for file in files if isinstance(file, Path)]
+    samples = [digest_file(file) for file in files if isinstance(file, Path)]
     # The name counts too: the two splits of a sample are in one file.
     return replace(found, identity=digest_of([value, found.identity, *samples]))
 
@@ -95,7 +96,7 @@ def _check_events(value: str, base: Path) -> Input:
     if value in INTRINSIC_SETS:
         return _check_benchmark(value, base)
     if value == "everyday":
-        return Input(value, digest_path(EVERYDAY), value)
+        return Input(value, digest_file(EVERYDAY), value)
     found = local_input(value, base)
     read_labelled_events(Path(found.value))
     return found
@@ -105,14 +106,14 @@ def _check_corpus(value: str, base: Path) -> Input:
     if not value:
         raise UserError("name your text, as in --set extract.corpus=FOLDER.")
     if value == SAMPLE:
-        return Input(value, digest_path(SAMPLE_FILE), value)
+        return Input(value, digest_file(SAMPLE_FILE), value)
     if "://" in value:  # streamed, so known by its address alone
         reach = partial(open_corpus, [value])
         return Input(value, value, value, [f"{value} (streamed)"], reach, streamed=True)
     path = (base / Path(value).expanduser()).absolute()
-    files = sorted({file.path for file in open_corpus([str(path)]).files})
-    local = [Path(file) for file in files] if all(map(os.path.isfile, files)) else [path]
-    return Input(str(path), digest_of([*map(digest_path, local)]), path.resolve().name)
+    snapshot = Snapshot.take(path, local_files)
+    identity = digest_of([*snapshot.digests.values()])
+    return Input(str(path), identity, path.resolve().name, snapshot=snapshot)
 
 
 def _check_tuples(value: str, base: Path) -> Input:
@@ -144,7 +145,8 @@ def _check_model(value: str, base: Path) -> Input:
     if isinstance(found, str):
         return Input(value, value, value, prefetch=download)
     name = (base / value).resolve().name
-    return Input(str(found.resolve()), digest_path(found), name, prefetch=download)
+    snapshot = Snapshot.take(found.resolve(), model_files)
+    return Input(snapshot.path, snapshot.digest, name, prefetch=download, snapshot=snapshot)
 
 
 PROJECT = Project(

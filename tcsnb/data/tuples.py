@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Container, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -53,12 +53,26 @@ def write_tuples(path: Path) -> Iterator[Append]:
     open_writer = _parquet_writer if _is_parquet(path) else _json_writer
     if path.is_dir():
         raise UserError(f"{path} is a folder. Name a file for the tuples.")
+    if path.exists() and path.stat().st_size and not is_tuple_file(path):
+        raise UserError(f"{path} is not a file of tuples that tcsnb wrote. Choose another name.")
     with ExitStack() as stack:
         try:
             append = stack.enter_context(open_writer(stack.enter_context(atomic(path))))
         except OSError as error:
             raise UserError(f"{path} cannot be written: {error.strerror}.") from error
         yield append
+
+
+def is_tuple_file(path: Path) -> bool:
+    """Whether it is laid out as `write_tuples` does it, with no column added."""
+    with suppress(OSError, ValueError, TypeError, pa.ArrowException):
+        if path.suffix.lower() == ".parquet":
+            schema = pq.read_schema(path)
+            return tuple(schema.names) == COLUMNS and _VERSION.encode() in (schema.metadata or {})
+        if path.suffix.lower() == ".jsonl":
+            with path.open("rb") as file:
+                return {*json.loads(file.readline(2**20))} == {*COLUMNS, _VERSION}
+    return False
 
 
 def read_tuples(path: Path | str) -> "pd.DataFrame":

@@ -12,7 +12,7 @@ from joblib import cpu_count
 
 from tcsnb.data.corpus import Corpus, Document, open_corpus
 from tcsnb.data.srl import Sentence, link_neighbours
-from tcsnb.data.tuples import TemporalTuple, write_tuples
+from tcsnb.data.tuples import TemporalTuple, is_tuple_file, iter_tuples, write_tuples
 from tcsnb.errors import UserError
 from tcsnb.mining.events import make_tuples
 from tcsnb.mining.parsing import attach_phrases
@@ -92,7 +92,7 @@ def mine(
     if shard and quota:
         raise UserError("A shard takes no quota. Set it on the step that merges the shards.")
     started = time.perf_counter()
-    corpus, output = open_corpus(sources), Path(output)
+    corpus, output = _without_tuples(open_corpus(sources)), Path(output)
     if any(Path(file.path).resolve() == output.resolve() for file in corpus.files):
         raise UserError(f"{output} is one of the inputs. Write the tuples somewhere else.")
     selection = Selection(quota, exclude, keep_duplicates=shard is not None)
@@ -110,7 +110,20 @@ def mine(
                 progress(_summarize(corpus, totals, selection, started))
             if len(selection.full) == len(ALL_LABELS):
                 break
+        if (
+            not selection.kept.total()
+            and is_tuple_file(output)
+            and any(map(len, iter_tuples(output, 1)))
+        ):
+            raise UserError(f"This text gives no tuples, so {output} keeps the ones that it has.")
     return _summarize(corpus, totals, selection, started)
+
+
+def _without_tuples(corpus: Corpus) -> Corpus:
+    """An earlier output that lies in a corpus's folder is no text of it."""
+    mined = {file.path for file in corpus.files if file.listed and is_tuple_file(Path(file.path))}
+    files = [file for file in corpus.files if file.path not in mined]
+    return replace(corpus, files=files, skipped=corpus.skipped + sorted(mined))
 
 
 def mine_batch(batch: Batch) -> tuple[list[TemporalTuple], Counter[str]]:

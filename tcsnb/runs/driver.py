@@ -1,5 +1,6 @@
 """Running a plan from end to end: check it, do what is not done, and report."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,14 +13,16 @@ from tcsnb.runs.graph import as_row, gathered, group_seeds, plan_runs, with_upst
 from tcsnb.runs.plan import load_plan, require_step
 from tcsnb.runs.process import Outcome
 from tcsnb.runs.project import Project
+from tcsnb.runs.records import remember
 from tcsnb.runs.report import export_results, write_report
 from tcsnb.runs.resources import site_file
-from tcsnb.runs.schedule import reasons_to_run, remember
+from tcsnb.runs.schedule import reasons_to_run
 from tcsnb.runs.schema import read_site_file
 from tcsnb.store.rows import PlanRows
 from tcsnb.store.run import MANIFEST
 
 EXECUTORS = ("local", "slurm")
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,8 @@ def run_plan(
         raise UserError("--jobs is for one machine. Slurm decides how many runs go at a time.")
     site = read_site_file(site_file() if on_slurm else None)
     plan = load_plan(source, project, profile, overrides)
+    for path in plan.edited_copies:
+        logger.warning("Using your copy %s, which differs from tcsnb's own.", path)
     with located("--only"):
         chosen = [require_step(plan, name).name for name in only]
     if plan.only is not None:
@@ -109,7 +114,7 @@ def report_plan(
     export: Path | None,
 ) -> Path:
     plan = load_plan(source, project, profile, overrides)
-    runs = plan_runs(plan, project, out)
+    runs = plan_runs(plan, project, out, out_of_date=True)
     if export is not None:
         if not any((run.folder / MANIFEST).exists() for run in runs):
             raise UserError(

@@ -7,7 +7,7 @@ import time
 
 from tcsnb.runs.board import Board
 from tcsnb.runs.graph import PlannedRun
-from tcsnb.runs.process import Outcome, WorkerProcess, activity, failed, order_for
+from tcsnb.runs.process import Outcome, WorkerProcess, activity, failed, finished, order_for
 from tcsnb.store.progress import clock
 
 _POLL_SECONDS = 0.1
@@ -46,8 +46,8 @@ def execute(plan: str, pending: list[PlannedRun], jobs: int) -> dict[str, Outcom
                         continue
                     del busy[run]
                     free.append(share)
-                    finished = Outcome(run.name, "finished", run.folder, f"in {took}")
-                    board.settle(run, failed(run, why) if (why := worker.end()) else finished)
+                    why = worker.end()
+                    board.settle(run, failed(run, why) if why else finished(run, f"in {took}"))
                 board.update(lines)
         finally:
             for worker, _ in busy.values():

@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from tcsnb.errors import UserError, located
-from tcsnb.runs.notebooks import ROWS_KIND, Parameter
+from tcsnb.runs.notebooks import MODEL_KIND, ROWS_KIND, Parameter
 from tcsnb.runs.plan import NEUTRAL, RUN_DIR, SEED, Plan, Reference, Step, require_step
 from tcsnb.runs.project import Input, Project, local_input
-from tcsnb.store.digest import digest_of
+from tcsnb.runs.stored import OUT_OF_DATE, StoredRuns
 from tcsnb.store.rows import PlanRow
+from tcsnb.store.run import RUNS
 
 MAX_RUNS = 10_000
-MODEL_KIND = "Model"  # a parameter of this type needs its upstream run's weights
 Sweep = dict[str, tuple[Any, ...]]
 
 
@@ -37,10 +37,16 @@ class PlannedRun:
     needs_weights_of: list["PlannedRun"] = field(default_factory=list)
     overrides: list[str] = field(default_factory=list)  # its own, and those upstream
     again: bool = False  # to be done from the start, whatever its folder holds
+    caveats: list[str] = field(default_factory=list)  # besides those in its metrics
 
 
-def plan_runs(plan: Plan, project: Project, out: Path) -> list[PlannedRun]:
-    """Every run that the profile keeps, each after those that it needs."""
+def plan_runs(
+    plan: Plan, project: Project, out: Path, *, out_of_date: bool = False
+) -> list[PlannedRun]:
+    """Every run that the profile keeps, each after those that it needs.
+
+    With `out_of_date`, an earlier run with the same settings stands in for one never begun.
+    """
     order = _order_steps(plan)
     sweeps: dict[str, Sweep] = {}
     total = 0
@@ -51,7 +57,7 @@ def plan_runs(plan: Plan, project: Project, out: Path) -> list[PlannedRun]:
             raise UserError(
                 f"The plan {plan.name} has {total:,} runs or more; the limit is {MAX_RUNS:,}."
             )
-    builder = _Builder(plan, project, out.resolve())
+    builder = _Builder(plan, project, out.resolve(), out_of_date)
     for name, sweep in sweeps.items():
         points = [dict(zip(sweep, values, strict=True)) for values in product(*sweep.values())]
         builder.add(plan.steps[name], points)
@@ -133,9 +139,10 @@ def _order_steps(plan: Plan) -> list[str]:
 
 
 class _Builder:
-    def __init__(self, plan: Plan, project: Project, out: Path) -> None:
+    def __init__(self, plan: Plan, project: Project, out: Path, out_of_date: bool) -> None:
         self.runs: dict[str, list[PlannedRun]] = {}
         self._plan, self._project, self._out = plan, project, out
+        self._stored, self._out_of_date = StoredRuns(out), out_of_date
         self._inputs: dict[tuple[str | None, str, Path], Input | None] = {}
 
     def add(self, step: Step, points: list[dict[str, Any]]) -> None:
@@ -166,8 +173,12 @@ class _Builder:
         run.overrides = list(dict.fromkeys(inherited + run.overrides))
         recipe = self._project.recipes.get(step.notebook.stage or "")
         run.identity = {"code": step.notebook.code, "recipe": recipe, "parameters": deciding}
-        run.id = digest_of(run.identity)[:16]
-        run.folder = self._out / "runs" / run.id
+        run.id = self._stored.id_of(run)
+        run.caveats = list(dict.fromkeys(c for upstream in run.upstream for c in upstream.caveats))
+        wanted = self._out_of_date and not (self._out / RUNS / run.id).exists()
+        if wanted and (earlier := self._stored.out_of_date(run)):
+            run.id, run.caveats = earlier, [OUT_OF_DATE]
+        run.folder = self._out / RUNS / run.id
         run.name = step.name + "".join(
             "." + re.sub(r"[^\w.=+-]+", "_", f"{name}={text}")[:48]
             for name, text in _place(run).items()
@@ -224,13 +235,22 @@ class _Builder:
         if key not in self._inputs:
             if parameter.kind:
                 self._inputs[key] = self._project.checks[parameter.kind](value, setting.base)
-            else:  # isfile, unlike Path, takes any text: too long, or with a NUL
-                is_file = os.path.isfile(setting.base / value)  # noqa: PTH113
-                self._inputs[key] = local_input(value, setting.base) if is_file else None
+            else:
+                self._inputs[key] = _named_in_text(value, setting.base)
         if (found := self._inputs[key]) is None:
             return value, value, value
         run.inputs.append((setting.place, found))
         return found.value, found.shown, found.identity
+
+
+def _named_in_text(value: str, base: Path) -> Input | None:
+    """The file or folder that a plain `str` names. A bare word, such as train, names no folder."""
+    # os.path, unlike Path, takes any text: too long, or with a NUL.
+    path = base / (os.path.expanduser(value) if value.startswith("~/") else value)  # noqa: PTH111
+    is_path = re.search(r"[/\\]", value) and re.search(r"\w", value)
+    if os.path.isfile(path) or (is_path and os.path.isdir(path)):  # noqa: PTH112, PTH113
+        return replace(local_input(value, base), declared=False)
+    return None
 
 
 def as_row(seeds: list[PlannedRun]) -> PlanRow:

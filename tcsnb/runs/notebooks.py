@@ -11,11 +11,13 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 import pydantic
 
 from tcsnb.errors import UserError
+from tcsnb.runs.code import digest_code
 from tcsnb.runs.yaml_text import Unquoted
 from tcsnb.store.digest import digest_of
 from tcsnb.store.text import read_text
 
 MAX_NOTEBOOK_BYTES = 256 * 2**20
+MODEL_KIND = "Model"  # a parameter of this type needs its upstream run's weights
 ROWS_KIND = "PlanRows"  # a parameter of this type is given the plan's other steps
 
 
@@ -76,8 +78,10 @@ class Parameter:
 class Notebook:
     path: Path
     parameters: dict[str, Parameter]
-    code: str  # a digest of the cells that decide the result
+    code: str  # a digest of what the cells that decide the result do
+    text: str  # and of those cells as they are written
     stage: str | None
+    content: str  # the file without its outputs: what runs, even if the file is edited meanwhile
 
     @property
     def gathers(self) -> bool:
@@ -93,6 +97,10 @@ def read_notebook(path: Path, kinds: Collection[str]) -> Notebook:
             if cell["cell_type"] == "code"
         ]
         stage = content["metadata"].get("tcsnb", {}).get("stage")
+        for cell in content["cells"]:
+            if cell["cell_type"] == "code":
+                cell.update(outputs=[], execution_count=None)
+        content["metadata"].pop("widgets", None)
     except (ValueError, KeyError, TypeError, AttributeError):
         raise UserError(f"{path} is not a Jupyter notebook.") from None
     declared = [source for source, tags in cells if "parameters" in tags]
@@ -100,9 +108,10 @@ def read_notebook(path: Path, kinds: Collection[str]) -> Notebook:
         raise UserError(f"{path} has {len(declared)} cells tagged `parameters`; keep one.")
     # The parameters count by their values, so the cell that declares them does not.
     left_out = {"view", "parameters", "injected-parameters"}
-    code = digest_of([source for source, tags in cells if source.strip() and not tags & left_out])
+    deciding = [source for source, tags in cells if source.strip() and not tags & left_out]
+    code = digest_code(deciding, [source for source, tags in cells if tags & left_out])
     parameters = _read_parameters("".join(declared), path, {*kinds, ROWS_KIND})
-    return Notebook(path, parameters, code, stage)
+    return Notebook(path, parameters, code, digest_of(deciding), stage, json.dumps(content))
 
 
 def _read_parameters(source: str, path: Path, kinds: Collection[str]) -> dict[str, Parameter]:

@@ -57,6 +57,7 @@ class Step:
 class Plan:
     name: str
     profile: str
+    source: str  # its file, or the name of a bundled one
     title: str = ""
     description: str = ""
     profile_description: str = ""
@@ -65,6 +66,7 @@ class Plan:
     only: list[str] | None = None  # the steps that the profile keeps
     slurm: Resources = field(default_factory=Resources)
     variant: str = ""  # its overrides, as text
+    edited_copies: list[Path] = field(default_factory=list)  # used in place of bundled files
 
     @property
     def profile_notes(self) -> list[str]:
@@ -83,7 +85,9 @@ def load_plan(
 ) -> Plan:
     files = _read_chain(source, project)
     name = files[-1].path.stem
-    plan = Plan(name, profile or DEFAULT_PROFILE, title=name)
+    path = files[-1].path.resolve()
+    is_bundled = path.parent == project.plans.resolve()
+    plan = Plan(name, profile or DEFAULT_PROFILE, name if is_bundled else str(path), title=name)
     notebook_at = cache(lambda path: read_notebook(path, project.checks))
     for file in files:
         inherited = set(plan.steps)
@@ -116,25 +120,44 @@ def load_plan(
         t: v for t, v in overrides.items() if t.rpartition(".")[2] not in NEUTRAL - {KEEP_MODEL}
     }
     plan.variant = " ".join(f"{target}={value}" for target, value in sorted(deciding.items()))
+    plan.edited_copies = _edited_copies(plan, files, project)
     return plan
+
+
+def _edited_copies(plan: Plan, files: list[PlanFile], project: Project) -> list[Path]:
+    used = {file.path: project.plans for file in files}
+    used |= {step.notebook.path: project.notebooks for step in plan.steps.values()}
+    return [
+        path
+        for path, bundled in used.items()
+        if path.parent.name == bundled.name
+        and (original := bundled / path.name).exists()
+        and original.read_bytes() != path.read_bytes()
+    ]
 
 
 def _read_chain(source: str | Path, project: Project) -> list[PlanFile]:
     """The plan's file, after those that it extends."""
-    files = [read_plan_file(_find_plan(source, Path(), project))]
+    files = [read_plan_file(_find_plan(source, Path(), project, []))]
     while (parent := files[0].spec.extend) is not None:
         with located(files[0].place("extend")):
-            path = _find_plan(parent, files[0].path.parent, project)
+            path = _find_plan(parent, files[0].path.parent, project, files)
             if any(path.samefile(file.path) for file in files):
                 raise UserError("the plans extend each other in a cycle.")
         files.insert(0, read_plan_file(path))
     return files
 
 
-def _find_plan(name: str | Path, base: Path, project: Project) -> Path:
+def _find_plan(name: str | Path, base: Path, project: Project, read: list[PlanFile]) -> Path:
     bundled = {path.stem: path for path in project.plans.glob("*.yaml")}
     if _is_file(path := base / Path(name).expanduser()):
         return path
+    for folder in _copies(project.plans, base, project):
+        # A copy may extend the bundled plan of its own name.
+        if _is_file(path := folder / f"{name}.yaml") and not any(
+            path.samefile(f.path) for f in read
+        ):
+            return path
     if str(name) in bundled:
         return bundled[str(name)]
     raise UserError(f"{name}: no such file or bundled plan.{suggest(str(name), bundled)}")
@@ -143,11 +166,18 @@ def _find_plan(name: str | Path, base: Path, project: Project) -> Path:
 def _find_notebook(name: str | None, base: Path, project: Project) -> Path:
     if name is None:
         raise UserError("a new step needs a `notebook`.")
-    for folder in (base, project.notebooks):
+    for folder in (base, *_copies(project.notebooks, base, project), project.notebooks):
         if _is_file(path := folder / f"{name.removesuffix('.ipynb')}.ipynb"):
             return path.resolve()
     bundled = [path.stem for path in project.notebooks.glob("*.ipynb")]
     raise UserError(f"no notebook {name!r} beside the plan or in tcsnb.{suggest(name, bundled)}")
+
+
+def _copies(bundled: Path, base: Path, project: Project) -> list[Path]:
+    """The user's own copy of a bundled folder, if `base` is in a folder that `tcsnb lab` filled."""
+    names = (project.notebooks.name, project.plans.name)
+    roots = (base.resolve(), base.resolve().parent)
+    return [root / bundled.name for root in roots if all((root / n).is_dir() for n in names)]
 
 
 def _is_file(path: Path) -> bool:

@@ -8,12 +8,13 @@ import tempfile
 import time
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from tcsnb.runs.graph import PlannedRun
 from tcsnb.store.atomic import read_json
+from tcsnb.store.manifest import read_manifest
 from tcsnb.store.run import FAILURE, LOG, PROGRESS
 
 Order = dict[str, Any]  # all that the worker needs to know, as JSON
@@ -44,8 +45,9 @@ class WorkerProcess:
             start_new_session=True,  # Ctrl-C is the driver's to handle
         )
         assert self.process.stdin is not None
-        self.process.stdin.write(json.dumps(order).encode() + b"\n")
-        self.process.stdin.flush()
+        with suppress(BrokenPipeError):  # it died at once, and `end` says why
+            self.process.stdin.write(json.dumps(order).encode() + b"\n")
+            self.process.stdin.flush()
 
     def end(self) -> str | None:
         """Stop it if it still runs. Unless it succeeded, give its exit status and last words."""
@@ -60,7 +62,13 @@ class WorkerProcess:
 def order_for(run: PlannedRun, plan: str) -> Order:
     return {
         "folder": str(run.folder),
-        "notebook": str(run.step.notebook.path),
+        "notebook": run.step.notebook.content,
+        "inputs": [
+            {"declared": found.declared, "snapshot": asdict(found.snapshot)}
+            for _, found in run.inputs
+            if found.snapshot
+        ],
+        "upstream": [str(upstream.folder) for upstream in run.upstream],
         "arguments": run.arguments,
         "again": run.again,
         "manifest": {
@@ -79,6 +87,12 @@ def activity(folder: Path) -> str:
     with suppress(OSError):
         return (folder / PROGRESS).read_text(encoding="utf-8") or "running"
     return "running"
+
+
+def finished(run: PlannedRun, message: str) -> Outcome:
+    if not (read_manifest(run.folder) or {}).get("reusable", True):
+        message += ", but an input changed meanwhile. Run the plan again."
+    return Outcome(run.name, "finished", run.folder, message)
 
 
 def failed(run: PlannedRun, otherwise: str) -> Outcome:

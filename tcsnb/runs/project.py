@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tcsnb.errors import UserError
-from tcsnb.store.digest import digest_path
+from tcsnb.store.snapshot import Snapshot, plain_files
 
 if TYPE_CHECKING:
     from tcsnb.runs.graph import PlannedRun
@@ -23,6 +23,8 @@ class Input:
     prepare: Callable[[], object] = lambda: None  # downloads and checks it
     prefetch: Callable[[], object] = lambda: None  # what a run with a network would fetch itself
     streamed: bool = False  # read over the network as the run goes
+    snapshot: Snapshot | None = None  # of the user's own files, which may change under a plan
+    declared: bool = True  # by its parameter's type. A plain `str` may name a place to write.
 
 
 InputCheck = Callable[[str, Path], Input]  # a value, and the folder that its paths start from
@@ -48,4 +50,5 @@ def local_input(value: str, base: Path) -> Input:
     path = (base / Path(value).expanduser()).resolve()
     if not value or not path.exists():
         raise UserError(f"no such file or folder: {path if value else repr(value)}.")
-    return Input(str(path), digest_path(path), path.name)
+    snapshot = Snapshot.take(path, plain_files)
+    return Input(str(path), snapshot.digest, path.name, snapshot=snapshot)

@@ -1,7 +1,7 @@
 """One offline page of what a plan's notebooks saved, and the small files worth keeping."""
 
 import base64
-import shutil
+import logging
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,12 +9,14 @@ from typing import Any
 import jinja2
 from filelock import FileLock
 
+from tcsnb.errors import UserError
 from tcsnb.runs.graph import PlannedRun
 from tcsnb.runs.plan import Plan
 from tcsnb.runs.summary import read_metrics, summarize
 from tcsnb.runs.tables import Table
 from tcsnb.store import run as files
-from tcsnb.store.atomic import atomic, read_json, write_json, write_text
+from tcsnb.store.atomic import free_name, read_json
+from tcsnb.store.index import Index, read_index, replace_files
 from tcsnb.store.manifest import read_manifest
 
 _EXPORTED = (
@@ -24,8 +26,9 @@ _EXPORTED = (
     files.PROBABILITIES,
     files.HELD_OUT_PREFIX + files.PROBABILITIES,
 )
-_EXPORT_INDEX = "index.json"
 _PREDICTED_CLASSES = "classes.txt"
+_PAGE = "report.html"
+logger = logging.getLogger(__name__)
 
 
 @dataclass
@@ -39,7 +42,7 @@ class _Section:
 
 
 def write_report(plan: Plan, runs: list[PlannedRun], out: Path) -> Path:
-    folder = out.resolve() / "reports" / plan.name / plan.profile
+    folder = out.resolve() / files.REPORTS / plan.name / plan.profile
     summary = summarize(plan, runs)
     template = jinja2.Template(
         Path(__file__).with_name("report.html.jinja").read_text(encoding="utf-8"),
@@ -48,48 +51,59 @@ def write_report(plan: Plan, runs: list[PlannedRun], out: Path) -> Path:
     )
     # Under a lock, as two drivers of one plan end at the same moment.
     folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.with_name(files.LOCK)), atomic(folder) as scratch:
-        scratch.mkdir()
-        sections = [_collect(plan, run, scratch) for run in runs]
+    with FileLock(folder.with_name(files.LOCK)):
+        contents: dict[str, bytes] = {}
+        sections = [_collect(plan, run, contents) for run in runs]
         for table in [summary, *(table for section in sections for table in section.tables)]:
-            _write_table(table, scratch)
-        page = template.render(
+            contents[f"{table.name}.csv"] = table.csv().encode("utf-8-sig")  # the mark is for Excel
+            contents[f"{table.name}.tex"] = table.latex().encode()
+        contents[_PAGE] = template.render(
             plan=plan,
             summary=summary,
             overviews=[section for section in sections if section.run.step.notebook.gathers],
             sections=[section for section in sections if not section.run.step.notebook.gathers],
-        )
-        (scratch / "report.html").write_text(page, encoding="utf-8")
-    return folder / "report.html"
+        ).encode()
+        earlier = read_index(folder / files.REPORT_INDEX) or Index(plan.name, plan.profile)
+        for path in earlier.in_the_way(folder, contents):
+            kept = path.rename(free_name(path.with_stem(f"{path.stem}.kept")))
+            logger.warning("%s may hold your edits, so it is kept as %s.", path, kept.name)
+        replace_files(folder / files.REPORT_INDEX, earlier, contents)
+    return folder / _PAGE
 
 
 def export_results(plan: Plan, runs: list[PlannedRun], folder: Path) -> None:
     """Copy the finished runs' small files. Of what `folder` holds, only an earlier export goes."""
-    index = folder / _EXPORT_INDEX
-    earlier = read_json(index).get("files", []) if index.exists() else []
+    index, contents = folder / files.EXPORT_INDEX, _exported(plan, runs)
+    earlier = read_index(index) if index.exists() else Index(plan.name, plan.profile)
+    if earlier and (earlier.plan, earlier.profile) != (plan.name, plan.profile):
+        raise UserError(
+            f"{folder} holds the export of {earlier.plan}, profile {earlier.profile}. "
+            "Export to another folder."
+        )
+    in_the_way = earlier.in_the_way(folder, contents) if earlier else [index]
+    if in_the_way or not earlier:
+        raise UserError(
+            f"{folder}: the export would replace {', '.join(path.name for path in in_the_way)}, "
+            "which tcsnb did not write or which you edited. Move that, or export to another folder."
+        )
+    replace_files(index, earlier, contents)
+
+
+def _exported(plan: Plan, runs: list[PlannedRun]) -> dict[str, bytes]:
     summary = summarize(plan, runs)
-    write_text(folder / "summary.md", summary.markdown())
-    write_text(folder / "summary.csv", summary.csv())
-    written = []
+    contents = {"summary.md": summary.markdown().encode(), "summary.csv": summary.csv().encode()}
     for run in runs:
         if not read_manifest(run.folder):
             continue
         for name in _EXPORTED:
             if (run.folder / name).exists():
-                written.append(f"{run.name}.{name}")
-                shutil.copyfile(run.folder / name, folder / written[-1])
+                contents[f"{run.name}.{name}"] = (run.folder / name).read_bytes()
         if classes := _predicted_classes(run):
-            written.append(f"{run.name}.{_PREDICTED_CLASSES}")
-            write_text(folder / written[-1], classes)
+            contents[f"{run.name}.{_PREDICTED_CLASSES}"] = classes.encode()
         for table in _saved_tables(plan, run) if run.step.notebook.gathers else ():
             for kind, text in (("md", table.markdown), ("csv", table.csv), ("tex", table.latex)):
-                written.append(f"{table.name}.{kind}")
-                write_text(folder / written[-1], text())
-    for name in set(earlier) - set(written):
-        (folder / Path(name).name).unlink(missing_ok=True)
-    write_json(
-        index, {"format_version": 1, "plan": plan.name, "profile": plan.profile, "files": written}
-    )
+                contents[f"{table.name}.{kind}"] = text().encode()
+    return contents
 
 
 def _predicted_classes(run: PlannedRun) -> str:
@@ -100,16 +114,17 @@ def _predicted_classes(run: PlannedRun) -> str:
     return "".join(f"{record['predicted']}\n" for record in records if "predicted" in record)
 
 
-def _collect(plan: Plan, run: PlannedRun, folder: Path) -> _Section:
+def _collect(plan: Plan, run: PlannedRun, contents: dict[str, bytes]) -> _Section:
+    """Its figures' files are added to `contents`."""
     section = _Section(run, read_manifest(run.folder))
     if section.manifest is None:
         failure = run.folder / files.FAILURE
         section.failure = read_json(failure) if failure.exists() else None
         return section
-    section.caveats = (read_metrics(run) or {}).get("caveats", [])
+    section.caveats = (read_metrics(run) or {}).get("caveats", []) + run.caveats
     section.tables = _saved_tables(plan, run)
     for path in sorted((run.folder / files.FIGURES).glob("[!.]*")):
-        shutil.copyfile(path, folder / f"{run.name}.{path.name}")
+        contents[f"{run.name}.{path.name}"] = path.read_bytes()
         if path.suffix == ".svg":
             section.figures[path.stem] = base64.b64encode(path.read_bytes()).decode()
     return section
@@ -126,18 +141,12 @@ def _saved_tables(plan: Plan, run: PlannedRun) -> list[Table]:
             [_text(cell) for cell in row] for row in [saved["columns"], *saved["data"]]
         )
         title = saved.get("title", path.stem.replace("_", " ").capitalize())
-        notes = saved.get("notes", metrics.get("caveats", []) + marked)
+        notes = saved.get("notes", metrics.get("caveats", []) + marked) + run.caveats
         notes += plan.profile_notes if run.step.notebook.gathers else []
         numbers = saved.get("numbers")
         data = numbers and [numbers["columns"], *numbers["data"]]
         tables.append(Table(f"{run.name}.{path.stem}", title, header, rows, notes, data))
     return tables
-
-
-def _write_table(table: Table, folder: Path) -> None:
-    # With the mark, Excel reads the file as UTF-8.
-    (folder / f"{table.name}.csv").write_text(table.csv(), encoding="utf-8-sig")
-    (folder / f"{table.name}.tex").write_text(table.latex(), encoding="utf-8")
 
 
 def _text(cell: object) -> str:

@@ -1,13 +1,11 @@
 """Which runs have to be done, and why."""
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TypedDict
 
 from tcsnb.runs.graph import PlannedRun
 from tcsnb.runs.plan import KEEP_MODEL, Plan
-from tcsnb.store.atomic import read_json, write_json
+from tcsnb.runs.records import last_ids
 from tcsnb.store.manifest import read_manifest
 from tcsnb.store.run import CHECKPOINT, FAILURE, LOG, MODEL
 
@@ -16,7 +14,7 @@ def reasons_to_run(
     plan: Plan, runs: list[PlannedRun], out: Path, forced: Collection[str]
 ) -> dict[PlannedRun, str]:
     """The runs that are not finished as they stand. Those whose weights are needed keep them."""
-    earlier = _record(plan, out).runs
+    earlier = last_ids(plan, out)
     weights_needed = {upstream.id for run in runs for upstream in run.needs_weights_of}
     weights_needed |= {run.id for run in runs if run.arguments.get(KEEP_MODEL)}
     weights_needed_now: set[str] = set()
@@ -27,6 +25,8 @@ def reasons_to_run(
             reasons[run] = "forced"
         elif manifest is None:
             reasons[run] = _why_unfinished(run, earlier.get(run.name))
+        elif not manifest.get("reusable", True):
+            reasons[run] = "an input changed while it ran"
         elif KEEP_MODEL in run.arguments and not (run.folder / MODEL).exists():
             newly_asked = run.arguments[KEEP_MODEL] and not manifest["parameters"].get(KEEP_MODEL)
             if newly_asked or run.id in weights_needed_now:
@@ -38,50 +38,6 @@ def reasons_to_run(
         if KEEP_MODEL in run.arguments and run.id in weights_needed:
             run.arguments[KEEP_MODEL] = run.shown[KEEP_MODEL] = True
     return dict(reversed(reasons.items()))
-
-
-class Needs(TypedDict):
-    kept: list[str]  # the runs that keep their weights for the user
-    starts_from: dict[str, list[str]]  # each run, with those whose weights it needs
-
-
-@dataclass
-class PlanRecord:
-    """A plan and profile as they were last run, in run ids."""
-
-    plan: str
-    runs: dict[str, str]  # by name; a later dry run says what changed since
-    needs: dict[str, Needs]  # for each set of overrides that it was run with
-    format_version: int = 1
-
-
-def remember(plan: Plan, everything: list[PlannedRun], asked: list[PlannedRun], out: Path) -> None:
-    record = _record(plan, out)
-    record.runs |= {run.name: run.id for run in asked}
-    record.needs[plan.variant] = Needs(
-        kept=[run.id for run in everything if _keeps_weights(run)],
-        starts_from={run.id: [each.id for each in run.needs_weights_of] for run in everything},
-    )
-    write_json(_index(plan, out), asdict(record))
-
-
-def plan_records(out: Path) -> list[PlanRecord]:
-    return [PlanRecord(**read_json(path)) for path in sorted(out.glob("plans/*.json"))]
-
-
-def _keeps_weights(run: PlannedRun) -> bool:
-    """By the plan's own word. A notebook that has no say in it always does."""
-    setting = run.step.settings.get(KEEP_MODEL)
-    return setting is None or any(setting.values)
-
-
-def _index(plan: Plan, out: Path) -> Path:
-    return out / "plans" / f"{plan.name}.{plan.profile}.json"
-
-
-def _record(plan: Plan, out: Path) -> PlanRecord:
-    path = _index(plan, out)
-    return PlanRecord(**read_json(path)) if path.exists() else PlanRecord(plan.name, {}, {})
 
 
 def _why_unfinished(run: PlannedRun, earlier_id: str | None) -> str:
@@ -99,6 +55,7 @@ def _why_unfinished(run: PlannedRun, earlier_id: str | None) -> str:
         for name, value in new["parameters"].items()
         if old["parameters"].get(name, ...) != value
     ]
-    changed += ["the notebook's code"] if old["code"] != new["code"] else []
+    same_code = old["code"] in (new["code"], run.step.notebook.text)
+    changed += [] if same_code else ["the notebook's code"]
     changed += ["the recipe version"] if old["recipe"] != new["recipe"] else []
     return f"changed: {', '.join(changed) or 'the set of parameters'}"

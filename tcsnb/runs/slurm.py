@@ -20,12 +20,12 @@ from tcsnb.errors import UserError
 from tcsnb.runs.board import Board
 from tcsnb.runs.graph import PlannedRun
 from tcsnb.runs.plan import Plan
-from tcsnb.runs.process import Outcome, activity, failed, order_for
+from tcsnb.runs.process import Outcome, activity, failed, finished, order_for
 from tcsnb.runs.resources import Resources
 from tcsnb.runs.slurm_job import NOTICE_SECONDS, Job
-from tcsnb.store.atomic import empty
 from tcsnb.store.digest import digest_of
-from tcsnb.store.run import FAILURE, LOCK, MANIFEST
+from tcsnb.store.manifest import reset_run
+from tcsnb.store.run import FAILURE, LOCK, MANIFEST, SLURM
 
 _LONGEST_POLL = 30  # seconds
 _PATIENCE = 10  # seconds for a job's last file to show on a shared file system
@@ -47,7 +47,7 @@ def require_slurm(out: Path) -> None:
 def execute_on_slurm(
     plan: Plan, pending: list[PlannedRun], site: Resources, out: Path
 ) -> dict[str, Outcome]:
-    board, logs = Board(pending), out.resolve() / "slurm"
+    board, logs = Board(pending), out.resolve() / SLURM
     logs.mkdir(parents=True, exist_ok=True)
     jobs: dict[str, str] = {}  # Slurm's id, by the run's
     advice = f"Submitted jobs go on, and the same command finds them. To end them: {_cancel(out)}"
@@ -96,8 +96,7 @@ def _submit(run: PlannedRun, plan: Plan, site: Resources, after: list[str], logs
     (run.folder / FAILURE).unlink(missing_ok=True)
     if run.again:  # here and not in the job, which would lose its checkpoint at each requeue
         with FileLock(run.folder / LOCK):
-            (run.folder / MANIFEST).unlink(missing_ok=True)
-            empty(run.folder, keep={LOCK})
+            reset_run(run.folder)
     try:
         return executor.submit(Job(order_for(run, plan.name) | {"again": False}, variables)).job_id
     except submitit.core.utils.FailedJobError as error:
@@ -122,7 +121,7 @@ def _watch(board: Board, jobs: dict[str, str], logs: Path) -> None:
             elif queued:
                 waiting.append(queued.reason if queued.state == "PENDING" else queued.state)
             elif (run.folder / MANIFEST).exists():
-                board.settle(run, Outcome(run.name, "finished", run.folder, f"as job {job}"))
+                board.settle(run, finished(run, f"as job {job}"))
             elif outcome := board.blocked(run):
                 board.settle(run, outcome)
             elif not board.must_wait(run):

@@ -8,7 +8,7 @@ from filelock import FileLock, Timeout
 
 from tcsnb.errors import UserError
 from tcsnb.runs.plan import KEEP_MODEL
-from tcsnb.runs.schedule import PlanRecord, plan_records
+from tcsnb.runs.records import PlanRecord, kept_weights, plan_records
 from tcsnb.store import run as files
 from tcsnb.store.atomic import remove, write_json
 from tcsnb.store.manifest import read_manifest
@@ -28,12 +28,12 @@ class StoredRun:
 
 
 def stored_runs(out: Path) -> list[StoredRun]:
-    if not (out / "runs").is_dir():
+    if not (out / files.RUNS).is_dir():
         raise UserError(f"{out} holds no runs. Name the folder with --out.")
-    folders = sorted(path for path in (out / "runs").resolve().iterdir() if path.is_dir())
+    folders = sorted(path for path in (out / files.RUNS).resolve().iterdir() if path.is_dir())
     records = plan_records(out)
     states = {folder.name: _state(folder) for folder in folders}
-    needed = _needed(folders, records, states)
+    needed = _needed(out, folders, records, states)
     names = {id: f"{plan.plan}/{name}" for plan in records for name, id in plan.runs.items()}
     found = [
         StoredRun(
@@ -64,10 +64,12 @@ def remove_weights(run: StoredRun) -> bool:
     return True
 
 
-def _needed(folders: list[Path], records: list[PlanRecord], states: dict[str, str]) -> set[str]:
+def _needed(
+    out: Path, folders: list[Path], records: list[PlanRecord], states: dict[str, str]
+) -> set[str]:
     needed = {id for id, state in states.items() if state == "running"}
     for needs in (needs for record in records for needs in record.needs.values()):
-        needed.update(needs["kept"])
+        needed.update(kept_weights(needs, out), needs.get("inputs", []))
         for id, sources in needs["starts_from"].items():
             if states.get(id) != "finished":  # its own checkpoint, and the weights it starts from
                 needed.update([id, *sources])

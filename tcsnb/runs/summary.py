@@ -41,6 +41,7 @@ class _Row:
     def notes(self) -> list[str]:
         overrides = as_row(self.runs)["overrides"]
         caveats = [caveat for metrics in self.metrics for caveat in metrics.get("caveats", [])]
+        caveats += [c for run in self.runs if self.metrics for c in run.caveats]
         marked = [f"Overridden: {', '.join(overrides)}."] if overrides else []
         return list(dict.fromkeys(caveats + marked))
 
@@ -51,7 +52,7 @@ def read_metrics(run: PlannedRun) -> dict[str, Any] | None:
 
 def summarize(plan: Plan, runs: list[PlannedRun]) -> Table:
     rows = [*map(_read_row, group_seeds(run for run in runs if not run.step.notebook.gathers))]
-    names = [key for row in rows for m in row.metrics for key in m if _is_number(m[key])]
+    names = [name for row in rows for metrics in row.metrics for name in metric_names(metrics)]
     columns = plan.columns or [Column(metric=name) for name in dict.fromkeys(names)]
     # A finished step with none of the columns, such as a pretraining, only feeds other rows.
     rows = [r for r in rows if not (r.metrics and columns) or any(map(r.values, columns))]
@@ -74,6 +75,17 @@ def summarize(plan: Plan, runs: list[PlannedRun]) -> Table:
     return Table(
         "summary", plan.title, header, [*map(cells, rows)], legend, _numbers(rows, columns)
     )
+
+
+def metric_names(metrics: dict[str, Any]) -> list[str]:
+    """Those of its numbers, with dots for the nested ones."""
+    names = []
+    for key, value in metrics.items():
+        if isinstance(value, dict):
+            names += [f"{key}.{name}" for name in metric_names(value)]
+        elif _is_number(value):
+            names.append(key)
+    return names
 
 
 def _read_row(seeds: list[PlannedRun]) -> _Row:

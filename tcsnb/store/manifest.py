@@ -2,6 +2,8 @@
 
 import platform
 import subprocess
+from collections.abc import Collection
+from contextlib import suppress
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -9,8 +11,8 @@ from typing import Any
 
 from tcsnb import __version__
 from tcsnb.errors import UserError
-from tcsnb.store.atomic import read_json, write_json
-from tcsnb.store.run import MANIFEST
+from tcsnb.store.atomic import empty, free_name, read_json, write_json
+from tcsnb.store.run import KEPT, LOCK, MANIFEST
 
 FORMAT_VERSION = 1
 _PACKAGES = ("torch", "transformers", "accelerate", "peft", "spacy", "numpy", "papermill")
@@ -46,6 +48,18 @@ def write_manifest(folder: Path, entries: dict[str, Any]) -> None:
     write_json(
         folder / MANIFEST, {"format_version": FORMAT_VERSION, **entries, "versions": versions}
     )
+
+
+def reset_run(folder: Path, keep: Collection[str] = ()) -> None:
+    """Empty a run's folder for a new attempt. What was added to a finished run is set aside."""
+    with suppress(UserError):
+        if written := (read_manifest(folder) or {}).get("files"):
+            for path in list(folder.iterdir()):
+                if path.name not in {*written, MANIFEST, KEPT} and not path.name.startswith("."):
+                    (folder / KEPT).mkdir(exist_ok=True)
+                    path.rename(free_name(folder / KEPT / path.name))
+    (folder / MANIFEST).unlink(missing_ok=True)
+    empty(folder, keep={LOCK, KEPT, *keep})
 
 
 @cache

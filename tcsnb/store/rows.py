@@ -25,6 +25,8 @@ def look_up(metrics: Any, path: str) -> Any:
     """A metric by its name, in which dots go into nested ones; None if there is none."""
     if path in metrics:
         return metrics[path]
-    for key in path.split("."):
-        metrics = metrics.get(key) if isinstance(metrics, dict) else None
-    return metrics
+    for key, inner in metrics.items():  # a key may have dots of its own, as a file's name does
+        nested = isinstance(inner, dict) and path.startswith(f"{key}.")
+        if nested and (found := look_up(inner, path[len(key) + 1 :])) is not None:
+            return found
+    return None

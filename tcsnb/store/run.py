@@ -15,12 +15,16 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 DEFAULT_OUT = Path("papermill_runs", "out")
+RUNS, PLANS, REPORTS, SLURM, INTERACTIVE = "runs", "plans", "reports", "slurm", "interactive"
+EXPORT_INDEX, REPORT_INDEX = "index.json", ".index.json"
 
 CHECKPOINT = "checkpoint.pt"
 FACTS = "facts.json"
 FAILURE = "failure.json"
 FIGURES = "figures"
 HELD_OUT_PREFIX = "held_out_"  # of the files that cross-validation writes
+KEPT = "kept"  # what a user had put in a run that was then done again
+INPUT_CHANGED = ".input_changed"  # under this attempt, so nothing of it may be resumed
 LOCK = ".lock"
 LOG = "log.txt"
 MANIFEST = "manifest.json"
@@ -44,7 +48,7 @@ class Run:
 
     def __init__(self, folder: str | Path = "") -> None:
         if not folder:
-            parent = DEFAULT_OUT / "interactive"
+            parent = DEFAULT_OUT / INTERACTIVE
             parent.mkdir(parents=True, exist_ok=True)
             folder = tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M-"), dir=parent)
         self.folder = Path(folder).resolve()
@@ -53,7 +57,7 @@ class Run:
         self.progress = ProgressLines(self.folder / PROGRESS)
         # Someone who runs a cell again by hand wants a fresh start.
         self.checkpoint = (
-            self.folder / CHECKPOINT if self.folder.parent.name != "interactive" else None
+            self.folder / CHECKPOINT if self.folder.parent.name != INTERACTIVE else None
         )
 
     def save_metrics(self, **metrics: Any) -> None:

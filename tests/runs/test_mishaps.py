@@ -63,27 +63,40 @@ def assert_a_rerun_ends_as_if_undisturbed(whole, out):
     for again, first in zip(result.runs, expected, strict=True):
         for name in ("predictions.txt", "probabilities.txt"):
             assert (again.folder / name).read_text() == (first.folder / name).read_text()
+    assert result.runs[-1].state == "finished"  # by this rerun, so the mishap did happen
+    return result.runs
+
+
+def kill_kernels(out):
+    for process in processes(out):
+        with suppress(psutil.NoSuchProcess):
+            if "ipykernel_launcher" in process.cmdline():
+                process.kill()
 
 
 @pytest.mark.parametrize(
     "seed", [pytest.param(n, marks=[pytest.mark.slow] * (n >= 3)) for n in range(20)]
 )
 def test_a_kill_at_a_random_moment(whole, out, seed):
-    plan, seconds, _ = whole
+    plan, seconds, (_, last) = whole
     driver = start(plan, out)
-    time.sleep(random.Random(seed).uniform(0.02, 0.9) * seconds)
-
-    def kill_the_kernel():
-        with suppress(psutil.NoSuchProcess):
-            for process in processes(out):
-                if "ipykernel_launcher" in process.cmdline():
-                    process.kill()
-                    return True
-        return driver.poll() is not None
-
-    wait_until(kill_the_kernel) if seed % 2 else driver.kill()
-    assert "Traceback" not in driver.communicate()[0]
-    assert_a_rerun_ends_as_if_undisturbed(whole, out)
+    if in_training := seed < 2:  # once for the driver, and once for the kernel
+        wait_until(lambda: any(out.glob("runs/*/checkpoint.pt")))
+    else:  # as the last run begins at the latest, however fast the machine is this time
+        moment = time.monotonic() + random.Random(seed).uniform(0.02, 0.9) * seconds
+        wait_until(lambda: time.monotonic() > moment or (out / "runs" / last.folder.name).exists())
+    if seed % 2:  # until one dies that had work left
+        wait_until(lambda: kill_kernels(out) or driver.poll() is not None)
+    else:
+        driver.kill()
+    said = driver.communicate()[0]
+    assert driver.returncode and "Traceback" not in said
+    assert not seed % 2 or "kernel died" in said.lower()
+    assert not (out / "runs" / last.folder.name / "manifest.json").exists()
+    tune, _ = assert_a_rerun_ends_as_if_undisturbed(whole, out)
+    assert (
+        not in_training or "Resuming from the checkpoint" in (tune.folder / "log.txt").read_text()
+    )
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a Unix signal")
@@ -115,6 +128,27 @@ def test_a_disk_that_cannot_take_the_checkpoint(whole, out):
     assert driver.returncode and "Is the disk full?" in said and "Traceback" not in said
     assert [run.state for run in tcsnb.status(out=out)] == ["failed"]
     assert not any(out.rglob("*.partial"))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="limits the size of files")
+def test_a_disk_that_cannot_take_the_model(tiny_bert, tmp_path):
+    import resource
+
+    from tcsnb.models.answerer import Answerer
+
+    answerer, limits = (
+        Answerer.start(tiny_bert, 128, seed=0),
+        resource.getrlimit(resource.RLIMIT_FSIZE),
+    )
+    answerer.save(tmp_path / "model")
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2**22, limits[1]))
+    try:
+        with pytest.raises(tcsnb.UserError, match=r"model could not be written\. Is the disk full"):
+            answerer.save(tmp_path / "model")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == before
 
 
 def test_two_drivers_on_one_folder_do_each_run_once(write_plan, out, tmp_path):

@@ -59,6 +59,12 @@ def open_corpus(sources: Sequence[str]) -> Corpus:
     return corpus
 
 
+def local_files(source: Path) -> dict[str, Path]:
+    """The files on disk that a corpus is read from. An archive stands for its members."""
+    paths = {file.archive or file.path for file in open_corpus([str(source)]).files}
+    return {path: Path(path) for path in sorted(paths)}
+
+
 def _is_readable(file: CorpusFile) -> bool:
     if file.listed and _NOTE.fullmatch(PurePosixPath(file.name).name):
         return False

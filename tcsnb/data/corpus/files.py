@@ -8,14 +8,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from glob import has_magic
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import IO, Any
 from urllib.parse import urlsplit
 
 import fsspec
+from fsspec.implementations.local import LocalFileSystem
 from fsspec.utils import infer_compression
 
 from tcsnb.errors import UserError
+from tcsnb.store.folders import input_files, without_own_output
 
 Lines = Iterable[tuple[int, str]]  # each with its number, from 1
 
@@ -104,6 +106,8 @@ def find_files(source: str) -> list[CorpusFile]:
         filesystem, path = fsspec.core.url_to_fs(source)
         if has_magic(path) and not filesystem.exists(path):
             paths = sorted(filter(filesystem.isfile, filesystem.glob(path)))
+            if isinstance(filesystem, LocalFileSystem):
+                paths = without_own_output(paths, path)
         elif filesystem.info(path)["type"] == "directory":
             return _folder(filesystem, path)
         else:
@@ -133,7 +137,11 @@ def _copy_to_disk(stream: IO[bytes]) -> IO[bytes]:
 
 
 def _folder(filesystem: Any, root: str, archive: str = "") -> list[CorpusFile]:
-    names = {path: path[len(root) :].lstrip("/") for path in sorted(filesystem.find(root))}
+    if isinstance(filesystem, LocalFileSystem):  # its `find` takes a linked folder for a file
+        paths = [path.as_posix() for path in input_files(Path(root))]
+    else:
+        paths = sorted(filesystem.find(root))
+    names = {path: path[len(root) :].lstrip("/") for path in paths}
     return [
         CorpusFile(filesystem, path, name, listed=True, archive=archive)
         for path, name in names.items()

@@ -1,13 +1,12 @@
 """Buttons that save a view as a picture, or its numbers as CSV."""
 
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from ipywidgets import HTML, Button, HBox, Layout, Text
 
 from tcsnb.errors import UserError
-from tcsnb.store.atomic import atomic
+from tcsnb.store.atomic import atomic, free_name
 from tcsnb.viz.markup import as_text
 from tcsnb.viz.style import StyledFigure
 from tcsnb.viz.widgets.view import View
@@ -43,9 +42,8 @@ def save_new(figure: StyledFigure, name: str, kind: str) -> Path:
     stem = name.strip().removesuffix(f".{kind}")
     if not Path(stem).name:
         raise UserError("Type a name for the file.")
-    paths = (Path(f"{stem}-{n}.{kind}" if n > 1 else f"{stem}.{kind}") for n in count(1))
     try:
-        path = next(path for path in map(Path.expanduser, paths) if not path.exists())
+        path = free_name(Path(f"{stem}.{kind}").expanduser())
         with atomic(path) as scratch:
             if kind == "csv":
                 scratch.write_text(figure.numbers, encoding="utf-8-sig")  # the mark is for Excel
