@@ -13,8 +13,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import torch
 import transformers
 
+from tcsnb import tagger as tagging
 from tcsnb.bundle import PROJECT, RECIPES
 from tcsnb.data.corpus import open_corpus
 from tcsnb.data.tuples import read_tuples
@@ -162,6 +164,18 @@ def tour(stage):
     stage.run("tiny", "*", model=TACOLM)
 
 
+def tagger(stage):
+    stage.run("small", model=stage.bert, max_sentences=24, batch_size=8, adapter_rank=4)
+
+
+def tagger_evaluation(stage):
+    network = tagging.Network(stage.bert)
+    torch.manual_seed(0)
+    network.heads = type(network.heads)(network.encoder.config.hidden_size)
+    network.save(stage.folder / "untrained")
+    stage.run("untrained", "labelled.*", model=str(stage.folder / "untrained"))
+
+
 @pytest.fixture(scope="module")
 def bert_without_dropout(tmp_path_factory, tiny_bert):
     folder = tmp_path_factory.mktemp("stages") / "bert"
@@ -177,6 +191,10 @@ def test_results_change_only_with_the_recipe_version(
 ):
     assert name in globals(), f"Add a function {name}(stage) to this file, and run `make record`."
     monkeypatch.setattr(hardware, "_native_precision", lambda device: "fp32")
+    monkeypatch.setattr(torch.nn.functional, "dropout", lambda values, *_, **__: values)
+    monkeypatch.setattr("tcsnb.evaluation.bootstrap.RESAMPLES", 50)
+    labelled = tagging.labelled_sentences
+    monkeypatch.setattr(tagging, "labelled_sentences", lambda *a, **k: labelled(*a, **k)[::20])
     stage = Stage(name, tmp_path, bert_without_dropout)
     globals()[name](stage)
     assert stage.results

@@ -12,7 +12,7 @@ from tcsnb.runs.records import PlanRecord, kept_weights, plan_records
 from tcsnb.store import run as files
 from tcsnb.store.atomic import remove, write_json
 from tcsnb.store.manifest import read_manifest
-from tcsnb.store.models import adapter_base
+from tcsnb.store.snapshot import model_base
 
 _WEIGHTS = (files.MODEL, files.EPOCHS, files.CHECKPOINT, files.SCRATCH)
 
@@ -79,9 +79,9 @@ def _needed(
 
 
 def _bases(folder: Path) -> Iterator[str]:
-    """The runs without which this one's adapter cannot be loaded."""
+    """The runs without which this one's adapter or tagger cannot be loaded."""
     model = folder / files.MODEL
-    while base := adapter_base(model):
+    while base := model_base(model):
         yield from Path(base).parts[-3:]  # the run, its model or one of its epochs
         model = Path(base, files.MODEL) if Path(base, files.MODEL).is_dir() else Path(base)
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tcsnb.errors import UserError
+from tcsnb.store.atomic import read_json
 from tcsnb.store.digest import digest_file, digest_of
 from tcsnb.store.folders import input_files
-from tcsnb.store.models import adapter_base, find_model
+from tcsnb.store.models import TAGGER_CONFIG, adapter_base, find_model
 
 ListFiles = Callable[[Path], dict[str, Path]]  # an input's files, by names that hold no path of it
 
@@ -62,7 +63,7 @@ def plain_files(path: Path) -> dict[str, Path]:
 
 
 def model_files(folder: Path) -> dict[str, Path]:
-    """Those that decide what it predicts, with the local models under an adapter."""
+    """Those that decide what it predicts, with the local models under an adapter or a tagger."""
     files: dict[str, Path] = {}
     seen: list[Path] = []
     model: Path | str = folder
@@ -73,8 +74,14 @@ def model_files(folder: Path) -> dict[str, Path]:
             if not file.name.lower().startswith(_NOTES) and file.suffix not in _NOTE_SUFFIXES
         }
         seen.append(model.resolve())
-        model = find_model(base) if (base := adapter_base(model)) else ""
+        model = find_model(base) if (base := model_base(model)) else ""
     return files
+
+
+def model_base(folder: Path) -> str | None:
+    """The model that an adapter or a tagger cannot be loaded without."""
+    config = folder / TAGGER_CONFIG
+    return read_json(config)["base"] if config.exists() else adapter_base(folder)
 
 
 def _stamp(file: Path) -> str:

@@ -98,13 +98,15 @@ def test_a_folder_in_plain_text_counts_by_its_contents(planned, tmp_path):
     ]
 
 
-def test_a_model_counts_by_what_is_loaded_with_the_base_of_an_adapter(planned, tmp_path):
+@pytest.mark.parametrize(
+    ("config", "key"), [("adapter_config.json", "base_model_name_or_path"), ("tagger.json", "base")]
+)
+def test_a_model_counts_by_what_is_loaded_with_its_base(planned, tmp_path, config, key):
     def identity():
         return planned("steps: {a: {notebook: 02_tapt, parameters: {model: ./adapter}}}")["a"].id
 
     write_text(tmp_path / "base/model.safetensors", "first")
-    config = {"base_model_name_or_path": str(tmp_path / "base")}
-    write_json(tmp_path / "adapter/adapter_config.json", config)
+    write_json(tmp_path / "adapter" / config, {key: str(tmp_path / "base")})
     seen = {identity()}
     for name in ("base/README.md", "adapter/README.md", "adapter/LICENSE", "adapter/loss.png"):
         write_text(tmp_path / name, "notes")
