@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from glob import has_magic
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import IO, Any
 from urllib.parse import urlsplit
 
 import fsspec
+from fsspec.implementations.local import LocalFileSystem
 from fsspec.utils import infer_compression
 
 from tcsnb.data.cells import MAX_CELL_CHARACTERS
 from tcsnb.errors import UserError
+from tcsnb.store.folders import input_files, without_own_output
 from tcsnb.store.text import Lines, read_fragments, whole_lines
 
 MAX_RECORD_CHARACTERS = MAX_CELL_CHARACTERS
@@ -84,6 +86,8 @@ def find_files(source: str) -> list[CorpusFile]:
         filesystem, path = fsspec.core.url_to_fs(source)
         if has_magic(path) and not filesystem.exists(path):
             paths = sorted(filter(filesystem.isfile, filesystem.glob(path)))
+            if isinstance(filesystem, LocalFileSystem):
+                paths = without_own_output(paths, path)
         elif filesystem.info(path)["type"] == "directory":
             return _folder(filesystem, path)
         else:
@@ -113,7 +117,11 @@ def _copy_to_disk(stream: IO[bytes]) -> IO[bytes]:
 
 
 def _folder(filesystem: Any, root: str, archive: str = "") -> list[CorpusFile]:
-    names = {path: path[len(root) :].lstrip("/") for path in sorted(filesystem.find(root))}
+    if isinstance(filesystem, LocalFileSystem):  # its `find` takes a linked folder for a file
+        paths = [path.as_posix() for path in input_files(Path(root))]
+    else:
+        paths = sorted(filesystem.find(root))
+    names = {path: path[len(root) :].lstrip("/") for path in paths}
     return [
         CorpusFile(filesystem, path, name, listed=True, archive=archive)
         for path, name in names.items()
