@@ -33,7 +33,7 @@ RECIPES = {
     "extraction": 3,
     "tapt": 1,
     "pretraining": 1,
-    "finetuning": 2,
+    "finetuning": 3,
     "ensembles": 1,
     "intrinsic": 1,
     "embeddings": 1,

@@ -39,6 +39,11 @@ def name_of(path):
     return path.relative_to(RESULTS).as_posix()
 
 
+def cells_of(path):
+    table = path.read_text(encoding="utf-8").partition("\n\n")[0].replace("\\", "")
+    return [line[2:-2].split(" | ") for line in table.splitlines()[2:]]
+
+
 @pytest.mark.parametrize("path", sorted(RESULTS.rglob("*.predictions.txt")), ids=name_of)
 def test_kept_predictions_score_what_their_metrics_say(public_data, path):
     metrics = json.loads(
@@ -50,24 +55,46 @@ def test_kept_predictions_score_what_their_metrics_say(public_data, path):
 
 @pytest.mark.parametrize("folder", EXPORTS, ids=name_of)
 def test_each_table_agrees_with_its_runs_and_stands_in_the_docs(folder):
-    for row in csv.DictReader((folder / "summary.csv").read_text(encoding="utf-8").splitlines()):
-        if row["mean"]:
-            cell = re.findall(r", ([\w.]+=[^,]+)", row["setting"])
-            seeds = [
-                look_up(read_json(path), row["metric"])
-                for path in folder.glob(f"{row['step']}.*metrics.json")
-                if all(f".{part}." in path.name for part in cell)
-            ]
-            assert (float(row["mean"]), int(row["runs"])) == (mean(seeds), len(seeds))
-    pages = [page.read_text(encoding="utf-8") for page in PAGES]
+    rows = [*csv.DictReader((folder / "summary.csv").read_text(encoding="utf-8").splitlines())]
+    unlisted = {
+        (path, metric): value
+        for path in folder.glob("*.metrics.json")
+        for metric in {row["metric"] for row in rows}
+        if (value := look_up(read_json(path), metric)) is not None
+    }
+    assert unlisted
+    for row in rows:
+        cell = re.findall(r", ([\w.]+=[^,]+)", row["setting"])
+        seeds = [
+            unlisted.pop((path, row["metric"]))
+            for path in folder.glob(f"{row['step']}.*metrics.json")
+            if (path, row["metric"]) in unlisted and all(f".{part}." in path.name for part in cell)
+        ]
+        assert (row["mean"], int(row["runs"])) == (str(mean(seeds)) if seeds else "", len(seeds))
+    assert not unlisted
+    # With a blank line on each side, a page can have neither more rows nor fewer.
+    pages = [page.read_text(encoding="utf-8") + "\n" for page in PAGES]
     if fuller := [*folder.glob("*.comparison.md"), *folder.glob("*.recipes.md")]:
         for path in fuller:  # these stand in for the summary
             table, _, notes = path.read_text(encoding="utf-8").partition("\n\n")
             marks = re.findall(r"^- (†.*)", notes, re.MULTILINE)
-            assert any(all(part in page for part in [table, *marks]) for page in pages)
+            assert any(all(part in page for part in [f"\n\n{table}\n\n", *marks]) for page in pages)
     else:
-        table = (folder / "summary.md").read_text(encoding="utf-8").partition("\n\n")[0]
-        assert table and any(re.sub(r" †\d+", "", table) in page for page in pages)
+        table = (folder / "summary.md").read_text(encoding="utf-8").partition("\n\n")[0].strip()
+        assert table and any(re.sub(r" †\d+", "", f"\n\n{table}\n\n") in page for page in pages)
+
+
+@pytest.mark.parametrize("folder", EXPORTS, ids=name_of)
+def test_an_export_has_all_of_its_files_and_no_others(folder):
+    listed = {*read_json(folder / "index.json")["files"], "index.json", "summary.csv", "summary.md"}
+    assert {path.name for path in folder.iterdir()} == listed
+
+
+def test_every_table_of_our_results_in_the_docs_is_an_exported_one():
+    page = (ROOT / "docs/tables.md").read_text(encoding="utf-8")
+    shown = re.findall(r"^\|.* Paper's.* Runs \|\n(?:\|.*\n)+", page, re.MULTILINE)
+    kept = (path.read_text(encoding="utf-8") for path in RESULTS.rglob("*.comparison.md"))
+    assert sorted(shown) == sorted(text.partition("\n\n")[0] + "\n" for text in kept)
 
 
 def rebuild_runs(export, out, public_data):
@@ -126,8 +153,7 @@ def rebuild_parameters(table, out, public_data):
 def test_a_table_of_recipes_is_what_the_kept_probabilities_give(public_data, path, tmp_path):
     given = rebuild_parameters(path, tmp_path, public_data)
     again = recipes.as_text(recipes.compare(recipes.read_trials(given["rows"]), given["against"]))
-    table = path.read_text(encoding="utf-8").partition("\n\n")[0].replace("\\", "")
-    assert again.to_numpy().tolist() == [line[2:-2].split(" | ") for line in table.splitlines()[2:]]
+    assert again.to_numpy().tolist() == cells_of(path)
 
 
 @pytest.mark.parametrize("path", sorted(RESULTS.rglob("*.comparison.md")), ids=name_of)
@@ -137,12 +163,10 @@ def test_a_papers_table_is_what_the_kept_runs_give(public_data, path, tmp_path):
     table = TABLES[given["table"]]
     lines = line_up(table, given["rows"])
     compare_with_first(table, lines)
-    shown = [line[2:-2].split(" | ") for line in path.read_text(encoding="utf-8").splitlines()[2:]]
-    for again, cells in zip(as_text(table, lines).to_numpy(), shown, strict=False):
-        unescaped = [cell.replace("\\", "") for cell in cells]
-        if table is TABLES["tacolm_table2"]:  # its results hold no predictions
-            unescaped = [cell.partition(" [")[0] for cell in unescaped]
-        assert [*again] == unescaped
+    shown = cells_of(path)
+    if table is TABLES["tacolm_table2"]:  # its results hold no predictions
+        shown = [[cell.partition(" [")[0] for cell in row] for row in shown]
+    assert as_text(table, lines).to_numpy().tolist() == shown
 
 
 @pytest.mark.parametrize("step", ["mctaco_baseline/full/finetune", "mctaco_best/full/final"])

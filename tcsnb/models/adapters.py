@@ -6,6 +6,7 @@ from typing import Any
 import peft
 
 from tcsnb.errors import UserError
+from tcsnb.models.loading import hub_revision, lacking_weights
 from tcsnb.store.atomic import atomic, read_json, write_json
 
 FORMAT_VERSION = 1
@@ -30,6 +31,7 @@ def attach_adapter(model: Any, rank: int, first_layer: int, tokens: list[int]) -
 
 def save_adapter(adapted: Any, base: str, folder: Path) -> None:
     adapted.active_peft_config.base_model_name_or_path = base
+    adapted.active_peft_config.revision = hub_revision(base)
     with atomic(folder) as scratch:
         adapted.save_pretrained(scratch, save_embedding_layers=False)
         (scratch / "README.md").unlink(missing_ok=True)  # peft's empty template
@@ -42,6 +44,15 @@ def merge_adapter(model: Any, folder: Path) -> Any:
     notes = read_json(folder / _NOTES) if (folder / _NOTES).exists() else {}
     if notes.get("format_version", 1) > FORMAT_VERSION:
         raise UserError(f"{folder} was saved by a newer tcsnb. Upgrade to load it.")
-    merged = peft.PeftModel.from_pretrained(model, folder).merge_and_unload()
+    saved = peft.load_peft_weights(str(folder), device="cpu")
+    try:
+        adapted = peft.PeftModel.from_pretrained(model, folder)
+    except KeyError as error:  # the embeddings of its tokens
+        raise lacking_weights(folder, error.args, saved) from None
+    # Of the other weights peft only warns, and what is left of the adapter then changes nothing.
+    needed = peft.get_peft_model_state_dict(adapted, save_embedding_layers=False)
+    if missing := needed.keys() - saved.keys():
+        raise lacking_weights(folder, missing, saved)
+    merged = adapted.merge_and_unload()
     merged.config.temporal_layout = notes.get("temporal_layout", "prompts")
     return merged.requires_grad_(True)

@@ -15,7 +15,13 @@ from tcsnb.models.batch import Tokens
 from tcsnb.models.hardware import Hardware
 from tcsnb.models.heads import class_logits
 from tcsnb.models.inference import infer
-from tcsnb.models.loading import load_model, load_tokenizer, longest_input, save_model
+from tcsnb.models.loading import (
+    lacking_weights,
+    load_model,
+    load_tokenizer,
+    longest_input,
+    save_model,
+)
 from tcsnb.store.progress import Progress, no_progress
 from tcsnb.tasks.kinds import CHOICE, MCTACO, ChoiceRow, Examples, Task
 
@@ -77,29 +83,39 @@ def open_for_task(
     """Any encoder and its tokenizer, to be fine-tuned. `seed` draws the weights that are new.
 
     The output layer is kept only if it was trained for `task`. Fitting its shape is not enough:
-    TimeBank's two classes are not "no" and "yes".
+    TimeBank's two classes are not "no" and "yes", and nor are a sentiment model's.
     """
     outputs = ("score",) if task == CHOICE else task.classes
     torch.manual_seed(seed)
-    model, _ = load_model(
+    model, missing = load_model(
         AutoModelForSequenceClassification,
         name,
         id2label=dict(enumerate(outputs)),
         label2id={label: index for index, label in enumerate(outputs)},
     )
-    if entailment_head:
-        _linear_layers(model)[-1].load_state_dict(_entailment_outputs(name))
     if not SHORTEST_INPUT <= max_length <= longest_input(model):
         raise UserError(
             f"max_length must be from {SHORTEST_INPUT} to {longest_input(model)} for this "
             f"model, not {max_length}."
         )
-    random = torch.Generator().manual_seed(seed)
-    if getattr(model.config, "temporal_task", MCTACO.name) != task.name:
-        _draw_anew(_linear_layers(model)[-1:], model.config, random)
+    learnt = getattr(model.config, "temporal_task", None)
+    if learnt == task.name and missing:
+        raise lacking_weights(name, missing)
+    stages = getattr(model.config, "temporal_stages", int(learnt is not None))
+    # With the earlier stage's seed, the "new" layer would be that stage's, which has hardly moved.
+    own_seed = int(np.random.default_rng([seed, stages]).integers(2**62)) if stages else seed
+    random = torch.Generator().manual_seed(own_seed)
+    output = _linear_layers(model)[-1]
+    # An encoder's first MC-TACO head is transformers' own draw, as in the usual recipe.
+    is_new = any(w is output.weight for key, w in model.named_parameters() if key in missing)
+    is_stock = is_new and task == MCTACO and not stages
+    if entailment_head:
+        output.load_state_dict(_entailment_outputs(name))
+    elif learnt != task.name and not is_stock:
+        _draw_anew([output], model.config, random)
     if new_pooler:
         _draw_anew(_linear_layers(getattr(model.base_model, "pooler", None)), model.config, random)
-    model.config.temporal_task = task.name
+    model.config.temporal_task, model.config.temporal_stages = task.name, stages + 1
     tokenizer = load_tokenizer(name)
     tokenizer.model_max_length = max_length  # saved with it, so that later input is cut alike
     return model, tokenizer
@@ -136,10 +152,12 @@ def _kept_places(texts: list[int | None], max_length: int) -> list[int]:
 
 def _entailment_outputs(name: str | Path) -> dict[str, torch.Tensor]:
     """The rows of the model's own output layer that stand for "no" and "yes"."""
-    model, _ = load_model(AutoModelForSequenceClassification, name)
+    model, missing = load_model(AutoModelForSequenceClassification, name)
     places = {label.lower(): place for place, label in model.config.id2label.items()}
     for pair in (("contradiction", "entailment"), ("not_entailment", "entailment"), MCTACO.classes):
         if {*pair} <= places.keys():
+            if missing:
+                raise lacking_weights(name, missing)
             whole = _linear_layers(model)[-1].state_dict()
             return {part: rows[[places[label] for label in pair]] for part, rows in whole.items()}
     raise UserError(

@@ -2,7 +2,7 @@
 
 import pickle
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -17,22 +17,34 @@ from tcsnb.store.manifest import read_manifest
 from tcsnb.store.models import PLAIN_BERT, TAGGER_CONFIG, adapter_base, find_model, is_tagger
 from tcsnb.store.run import EPOCHS
 
+_SPARE_ROWS = 0.03  # of an embedding table, which is often rounded up: DeBERTa-v3's has 99
+
 
 def load_tokenizer(name: str | Path, revision: str | None = None) -> Any:
     with _loading(name):
         source = find_model(name)
         if base := adapter_base(source):
-            return load_tokenizer(base)
+            return load_tokenizer(base, _base_revision(source))
         if _is_authors_checkpoint(source):
             has_own = Path(source, "vocab.txt").exists()
-            return transformers.BertTokenizer.from_pretrained(source if has_own else PLAIN_BERT)
-        return transformers.AutoTokenizer.from_pretrained(
-            source, revision=revision, trust_remote_code=False
-        )
+            tokenizer = transformers.BertTokenizer.from_pretrained(
+                source if has_own else PLAIN_BERT
+            )
+        else:
+            tokenizer = transformers.AutoTokenizer.from_pretrained(
+                source, revision=revision, trust_remote_code=False
+            )
+        _check_vocabulary(name, source, tokenizer)
+    return tokenizer
 
 
-def load_model(kind: Any, name: str | Path, **overrides: Any) -> tuple[Any, set[str]]:
-    """The model in float32, and the names of the weights that its files did not give."""
+def load_model(
+    kind: Any, name: str | Path, revision: str | None = None, **overrides: Any
+) -> tuple[Any, set[str]]:
+    """The model in float32, and the names of the weights that its files did not give.
+
+    Only those of a head or of the pooler may be among them: a broken encoder is refused.
+    """
     with _loading(name):
         source: Path | str | None = find_model(name)
         if unusual := _read_other_layouts(source):
@@ -46,24 +58,38 @@ def load_model(kind: Any, name: str | Path, **overrides: Any) -> tuple[Any, set[
             output_loading_info=True,
             ignore_mismatched_sizes=True,
             **overrides,
-            **({} if unusual else {"trust_remote_code": False}),
+            **({} if unusual else {"trust_remote_code": False, "revision": revision}),
         )
-    return model, {*report["missing_keys"], *(entry[0] for entry in report["mismatched_keys"])}
+    missing = {*report["missing_keys"], *(entry[0] for entry in report["mismatched_keys"])}
+    inside = "" if model.base_model is model else f"{model.base_model_prefix}."
+    if broken := [key for key in missing if key.startswith(inside) and "pooler" not in key]:
+        raise lacking_weights(name, broken, report["unexpected_keys"])
+    return model, missing
 
 
-def download_model(name: str | Path) -> None:
+def lacking_weights(
+    name: str | Path, missing: Collection[str], unused: Collection[str] = ()
+) -> UserError:
+    first = min(missing)
+    renamed = [key for key in unused if key.endswith(first.partition(".")[2])]
+    hint = f" Its file has {min(renamed)}: save it again under the usual names." if renamed else ""
+    return UserError(
+        f"The model {str(name)!r} lacks {len(missing)} of its weights, or has them in another "
+        f"shape than its config gives. The first is {first}.{hint}"
+    )
+
+
+def download_model(name: str | Path, revision: str | None = None) -> None:
     """Put a hub model, or an adapter's base, in the cache. Only loading tells which files count."""
     source = find_model(name)
     if base := adapter_base(source):
-        return download_model(base)
+        return download_model(base, _base_revision(source))
     if is_tagger(name):
         config = read_json(Path(source, TAGGER_CONFIG))
-        load_tokenizer(config["base"], config["revision"])
-        load_model(transformers.AutoModel, config["base"], revision=config["revision"])
-        return None
-    load_tokenizer(name)
+        return download_model(config["base"], config["revision"])
+    load_tokenizer(name, revision)
     if isinstance(source, str):
-        load_model(transformers.AutoModel, name)
+        load_model(transformers.AutoModel, name, revision)
 
 
 def save_model(model: Any, tokenizer: Any, folder: Path) -> None:
@@ -91,12 +117,15 @@ def model_at_epoch(name: str, epoch: int | None) -> str:
     )
 
 
-def hub_revision(name: str | Path) -> str | None:
+def hub_revision(name: str | Path, revision: str | None = None) -> str | None:
     """The hub commit of a loaded model, or of an adapter's base; None for a folder."""
     source = find_model(name)
     if isinstance(source, Path):
-        return hub_revision(base) if (base := adapter_base(source)) else None
-    config = transformers.utils.cached_file(source, "config.json", local_files_only=True)
+        base = adapter_base(source)
+        return hub_revision(base, _base_revision(source)) if base else None
+    config = transformers.utils.cached_file(
+        source, "config.json", revision=revision, local_files_only=True
+    )
     return Path(config).parent.name
 
 
@@ -112,13 +141,35 @@ def has_uncased_bert_vocabulary(tokenizer: Any) -> bool:
     return tokenizer.convert_tokens_to_ids(["[unused500]", "the"]) == [505, 1996]
 
 
+def _base_revision(adapter: Path | str) -> str | None:
+    return read_json(Path(adapter, "adapter_config.json")).get("revision")
+
+
+def _check_vocabulary(name: str | Path, source: Path | str, tokenizer: Any) -> None:
+    """Without its files, transformers makes a tokenizer that reads every word as unknown."""
+    files = ", ".join(sorted(tokenizer.vocab_files_names.values()))
+    if tokenizer.vocab_size <= len(tokenizer.all_special_tokens) + 1:  # SentencePiece adds a space
+        raise UserError(
+            f"The model {str(name)!r} has no vocabulary. Save its tokenizer beside it ({files})."
+        )
+    for config in source.glob("*config.json") if isinstance(source, Path) else ():
+        size = read_json(config).get("vocab_size") or len(tokenizer)
+        if abs(len(tokenizer) - size) > _SPARE_ROWS * size:
+            raise UserError(
+                f"The model {str(name)!r} has {size:,} tokens, but its tokenizer has "
+                f"{len(tokenizer):,}. Its files ({files}) are cut short, or another model's."
+            )
+
+
 def _read_other_layouts(source: Any) -> tuple[Any, dict[str, torch.Tensor]] | None:
     """The config and weights of an adapter, or of a checkpoint from TacoLM's authors."""
     if base := adapter_base(source):
         from tcsnb.models.adapters import merge_adapter  # peft takes seconds to import
 
-        merged = merge_adapter(load_model(transformers.AutoModelForMaskedLM, base)[0], source)
-        return merged.config, merged.state_dict()
+        model, missing = load_model(transformers.AutoModelForMaskedLM, base, _base_revision(source))
+        merged = merge_adapter(model, source)
+        # A head that the base lacks is random here, and must go on counting as missing.
+        return merged.config, {k: w for k, w in merged.state_dict().items() if k not in missing}
     if _is_authors_checkpoint(source):
         config = transformers.BertConfig(**read_json(source / "bert_config.json"))
         config.temporal_layout = "tacolm"

@@ -119,6 +119,53 @@ def test_a_later_stage_keeps_the_encoder_and_only_its_own_tasks_head(
             Answerer.load(tmp_path / "model")
 
 
+def largest_cosine(one, other):
+    return torch.cosine_similarity(one[:, None], other[None], dim=-1).abs().max().item()
+
+
+@pytest.mark.parametrize(
+    "chain",
+    [(CHOICE, MCTACO), (MCTACO, TIMEBANK, MCTACO), (MATRES, HIEVE, CHOICE)],
+    ids=lambda chain: "-".join(task.name for task in chain),
+)
+def test_a_new_head_is_unlike_that_of_every_earlier_stage(tiny_bert, tmp_path, chain):
+    """Two random directions among 128 have a cosine of 0, with a deviation of 0.09."""
+    source, heads = tiny_bert, []
+    for stage, task in enumerate(chain):
+        classifier = start_classifier(task, source, 128, seed=42)
+        head = classifier.model.classifier.weight
+        assert all(largest_cosine(head, earlier) < 0.4 for earlier in heads)
+        assert torch.equal(head, start_classifier(task, source, 128, 42).model.classifier.weight)
+        heads.append(head)
+        classifier.save(source := tmp_path / str(stage))
+
+
+def test_a_first_stage_with_no_count_of_its_stages_gets_a_new_head_too(tiny_bert, tmp_path):
+    first = start_classifier(CHOICE, tiny_bert, 128, seed=42)
+    del first.model.config.temporal_stages
+    first.save(tmp_path / "model")
+    second = start_classifier(MCTACO, tmp_path / "model", 128, seed=42)
+    assert largest_cosine(first.model.classifier.weight, second.model.classifier.weight) < 0.4
+
+
+def test_a_single_stage_starts_from_the_seed_itself(tiny_bert):
+    """The stored results were measured with these draws."""
+    torch.manual_seed(42)
+    stock = transformers.BertForSequenceClassification.from_pretrained(tiny_bert).classifier.weight
+    drawn = torch.empty(2, 128).normal_(std=0.02, generator=torch.Generator().manual_seed(42))
+    for task, expected in ((MCTACO, stock), (TIMEBANK, drawn)):
+        head = start_classifier(task, tiny_bert, 128, seed=42).model.classifier.weight
+        assert torch.equal(head, expected)
+
+
+def test_a_strangers_two_classes_are_not_taken_for_no_and_yes(tiny_bert, tmp_path):
+    sentiment = transformers.BertForSequenceClassification.from_pretrained(tiny_bert)
+    sentiment.classifier.weight.data.fill_(1)
+    sentiment.save_pretrained(tmp_path)
+    load_tokenizer(tiny_bert).save_pretrained(tmp_path)
+    assert start_classifier(MCTACO, tmp_path, 128, 0).model.classifier.weight.abs().max() < 0.2
+
+
 def test_with_new_poolers_bert_and_a_tacolm_start_from_the_same_head(tiny_bert, tmp_path):
     transformers.BertForMaskedLM.from_pretrained(tiny_bert).save_pretrained(tmp_path)
     load_tokenizer(tiny_bert).save_pretrained(tmp_path)
