@@ -12,8 +12,8 @@ dependencies:
   - charset-normalizer>=3.4
   - filelock>=3.15
   - fsspec>=2024.6
-  - ipykernel>=6.29
-  - ipywidgets>=8.1
+  - ipykernel>=6.17
+  - ipywidgets>=7.7
   - jinja2>=3.1
   - joblib>=1.4
   - jupyterlab>=4.2
@@ -24,7 +24,7 @@ dependencies:
   - openpyxl>=3.1
   - pandas>=2.2
   - papermill>=2.6
-  - peft>=0.18
+  - peft>=0.18,!=0.19.*,!=0.20.*,!=0.21.*
   - pillow>=10
   - pooch>=1.8
   - pyarrow>=17
@@ -38,7 +38,7 @@ dependencies:
   - spacy>=3.8
   - submitit>=1.5.2
   - transformers>=5.10
-  - typer>=0.15
+  - typer>=0.16
   - umap-learn>=0.5.7
   # For development
   - hatchling>=1.25

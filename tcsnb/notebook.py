@@ -4,11 +4,27 @@ A plan is checked against these types before anything starts. Files, models and 
 a run's identity by their contents.
 """
 
+import re
+from contextlib import suppress
 from importlib import metadata
+from types import SimpleNamespace
+from typing import Annotated, Any, Literal, get_type_hints
 
-from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    PydanticUserError,
+)
 
 from tcsnb import __version__
+from tcsnb.errors import UserError, located, suggest
+from tcsnb.runs.notebooks import Parameter
+from tcsnb.runs.plan import NEUTRAL
+from tcsnb.store import run as files
+from tcsnb.store.atomic import read_json, remove, write_json
 from tcsnb.store.rows import PlanRows
 from tcsnb.store.run import Run, inherited_caveats
 
@@ -32,15 +48,17 @@ __all__ = [
     "TaskData",
     "Tuples",
     "WordList",
+    "check_parameters",
     "inherited_caveats",
+    "run_for",
     "versions",
 ]
 
-Benchmark = str  # realnews, udst, timebank, hieve or mctaco
+Benchmark = Literal["realnews", "udst", "timebank", "hieve", "mctaco"]
 Corpus = str  # "sample", or a file, folder, glob or URL of text
 Events = str  # realnews, udst, everyday, or a file of marked sentence, dimension and value
 File = str  # a file or a folder that must exist
-Fraction = float  # from 0 to 1
+Fraction = Annotated[float, Field(ge=0, le=1)]
 Model = str  # a hub name, a folder, or a finished run
 PublicData = str  # udstime or tempeval3
 Questions = str  # a data name such as "mctaco/dev", or a labelled file in MC-TACO's format
@@ -50,7 +68,56 @@ TaskData = str  # the data name of any fine-tuning task, or a labelled file of q
 Tuples = str  # "sample", a tuple file, or the run that made one
 WordList = str  # a file of one word a line
 
+_ANSWERS = (files.RECORDS, files.PREDICTIONS, files.PROBABILITIES, files.SHARED)
+# What a training would go on from or add to, or leave standing beside its own results.
+_OF_A_TRAINING = [files.CHECKPOINT, files.EPOCHS, files.FOLDS, files.METRICS, *_ANSWERS]
+_OF_A_TRAINING += [files.HELD_OUT_PREFIX + name for name in _ANSWERS]
+
+
+def check_parameters(namespace: dict[str, Any]) -> None:
+    """Given `globals()`, hold each parameter to its declared type, and convert it as a plan would.
+
+    From Python 3.14, the types are kept only after `from __future__ import annotations`.
+    """
+    declared = _declared(namespace)
+    for name, parameter in declared.items():
+        with located(name), suppress(PydanticUserError):  # a type that pydantic cannot check
+            namespace[name] = parameter.convert(namespace[name])
+    # Papermill only warns of a name that the notebook lacks. IPython has the cell that it wrote.
+    injected = [cell for cell in namespace.get("In", ()) if cell.startswith("# Parameters\n")]
+    for name in re.findall(r"^(\w+) = ", "".join(injected[-1:]), re.MULTILINE):
+        if name not in declared:
+            raise UserError(f"This notebook has no parameter {name!r}.{suggest(name, declared)}")
+
+
+def run_for(namespace: dict[str, Any]) -> Run:
+    """Given `globals()`, check the parameters as they now stand, and give the run to train in.
+
+    That is `run`, unless it was trained in with other parameters. Then it is a new folder or, if
+    `run_dir` names one, that folder without the earlier training's results.
+    """
+    check_parameters(namespace)
+    run, named = namespace["run"], namespace["run_dir"]
+    if named or run.checkpoint:
+        run = Run(named)
+    now = {name: repr(namespace[name]) for name in _declared(namespace) if name not in NEUTRAL}
+    record = run.scratch / "parameters.json"
+    if record.exists() and read_json(record) != now:
+        if not named:
+            run = Run()
+            print(f"The parameters have changed, so results now go to {run.folder}")
+        for name in _OF_A_TRAINING:
+            remove(run.folder / name)
+    write_json(run.scratch / record.name, now)
+    return run
+
 
 def versions(*packages: str) -> str:
     listed = (f"{name} {metadata.version(name)}" for name in packages)
     return ", ".join([f"tcsnb {__version__}", *listed])
+
+
+def _declared(namespace: dict[str, Any]) -> dict[str, Parameter]:
+    annotated = SimpleNamespace(__annotations__=namespace["__annotations__"])
+    types = get_type_hints(annotated, namespace, include_extras=True)
+    return {name: Parameter(None, kind, None) for name, kind in types.items() if name in namespace}

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import tomllib
 from importlib import metadata
 from pathlib import Path
 from urllib.request import urlopen
@@ -26,8 +27,25 @@ def git_url(folder):
     return f"git+{ROOT.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_the_demo_predict_and_lab_work_once_installed(source, tmp_path, monkeypatch):
+def usual():
+    """The torch that the other tests ran on, which is likely to be in pip's cache."""
+    return [f"torch=={metadata.version('torch').partition('+')[0]}"]
+
+
+def lowest():
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    return [each.partition(",")[0].replace(">=", "==") for each in declared]
+
+
+@pytest.mark.parametrize(
+    ("source", "pins"),
+    [
+        (wheel, usual),
+        (git_url, usual),
+        pytest.param(wheel, lowest, marks=pytest.mark.slow, id="lowest"),
+    ],
+)
+def test_the_demo_predict_and_lab_work_once_installed(source, pins, tmp_path, monkeypatch):
     for name in ("TCSNB_DATA", "PYTHONPATH"):
         monkeypatch.delenv(name, raising=False)
     (work := tmp_path / "my work {é}").mkdir()
@@ -39,11 +57,11 @@ def test_the_demo_predict_and_lab_work_once_installed(source, tmp_path, monkeypa
     def call(program, *arguments):
         return subprocess.check_output([programs / program, *arguments], cwd=work, text=True)
 
-    # The torch that the other tests ran on, which is likely to be in pip's cache.
-    torch = f"torch=={metadata.version('torch').partition('+')[0]}"
-    call("python", "-m", "pip", "install", "--quiet", "--no-compile", torch, source(tmp_path))
+    call("python", "-m", "pip", "install", "--quiet", "--no-compile", *pins(), source(tmp_path))
     assert "site-packages" in call("python", "-c", "import tcsnb; print(tcsnb.__file__)")
 
+    assert "--model" in call("tcsnb", "predict", "--help")
+    assert "Explorer" in call("python", "-c", "import tcsnb; print(type(tcsnb.explore('I *ran*')))")
     report = Path(call("tcsnb", "run", "demo", "--jobs", "2").splitlines()[-1])
     assert "<table>" in report.read_text(encoding="utf-8")
     walk = json.loads(call("tcsnb", "predict", "--json", "I *took* a walk"))["duration"]

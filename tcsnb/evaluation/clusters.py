@@ -1,7 +1,7 @@
 """How well labels separate among vectors, and the vectors laid flat for a picture."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from sklearn.decomposition import PCA
@@ -9,7 +9,7 @@ from sklearn.manifold import TSNE
 from sklearn.metrics import silhouette_score
 from sklearn.neighbors import KNeighborsClassifier
 
-from tcsnb.errors import UserError
+from tcsnb.errors import UserError, suggest
 
 Projection = Literal["t-SNE", "UMAP", "PCA"]
 NEIGHBOURS = 5
@@ -44,6 +44,10 @@ def project(vectors: np.ndarray, method: Projection, seed: int) -> np.ndarray:
     nearby = max(2, (len(vectors) - 1) // 3)
     if method == "t-SNE":
         return TSNE(perplexity=min(30, nearby), random_state=seed).fit_transform(reduced)
+    if method != "UMAP":
+        raise UserError(
+            f"There is no projection {method!r}.{suggest(method, get_args(Projection))}"
+        )
     from umap import UMAP  # takes seconds to import
 
     return UMAP(n_neighbors=min(15, nearby), random_state=seed, n_jobs=1).fit_transform(reduced)

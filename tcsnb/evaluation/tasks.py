@@ -14,7 +14,7 @@ from tcsnb.data.mctaco import Candidate
 from tcsnb.evaluation.bootstrap import central_interval, resampled_means
 from tcsnb.evaluation.mctaco import log_losses, score_predictions
 from tcsnb.store.run import PREDICTIONS, PROBABILITIES, SHARED, Run
-from tcsnb.tasks.kinds import MCTACO, Examples
+from tcsnb.tasks.kinds import Examples
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Verdicts:
     def metrics(self) -> dict[str, Any]:
         """EM and F1 by question for MC-TACO, else accuracy and F1 by class; and the log-loss."""
         gold = np.array(self.examples.labels)
-        if self.examples.task == MCTACO:
+        if self.examples.task.judges_answers:
             rows = cast(list[Candidate], self.examples.rows)
             scores = asdict(score_predictions(rows, (self.predicted == 1).tolist()))
             del scores["caveats"]
@@ -76,7 +76,7 @@ class Verdicts:
         """Write `predictions.jsonl` and, for MC-TACO, the benchmark's own format beside it."""
         records = self.records()
         run.save_predictions(records, prefix)
-        if self.examples.task == MCTACO:
+        if self.examples.task.judges_answers:
             run.save_text(prefix + PREDICTIONS, _lines(each["predicted"] for each in records))
             chances = (f"{chance:.6f}" for chance in self.probabilities[:, 1].tolist())
             run.save_text(prefix + PROBABILITIES, _lines(chances))

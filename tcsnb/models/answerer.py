@@ -9,7 +9,7 @@ import numpy as np
 from transformers import AutoModelForSequenceClassification
 
 from tcsnb.data.mctaco import Candidate
-from tcsnb.errors import UserError
+from tcsnb.errors import UserError, suggest
 from tcsnb.models.batch import Tokens
 from tcsnb.models.classifier import Classifier, open_for_task, tokenize_pairs
 from tcsnb.models.hardware import Hardware
@@ -17,9 +17,10 @@ from tcsnb.models.loading import has_uncased_bert_vocabulary, load_model, load_t
 from tcsnb.models.sequences import Vocabulary
 from tcsnb.store.progress import Progress, no_progress
 from tcsnb.tasks.answers import answer_value, normalize_units
-from tcsnb.tasks.kinds import MCTACO
+from tcsnb.tasks.kinds import MCTACO, Task
 from tcsnb.temporal.dimensions import DIMENSIONS
 
+FORMS = ("written", "normalized", "augmented")
 _VALUE_TOKENS = 3  # the verb's marker, the dimension's, and the value
 
 
@@ -43,11 +44,14 @@ class Answerer(Classifier):
         answer_form: str = "written",
         new_pooler: bool = False,
         entailment_head: bool = False,
+        task: Task = MCTACO,
     ) -> "Answerer":
         """Any encoder, to be fine-tuned. `answer_form` is saved with it, and used from then on."""
-        model, tokenizer = open_for_task(
-            name, MCTACO, max_length, seed, new_pooler, entailment_head
-        )
+        if answer_form not in FORMS:
+            raise UserError(
+                f"There is no answer_form {answer_form!r}.{suggest(answer_form, FORMS)}"
+            )
+        model, tokenizer = open_for_task(name, task, max_length, seed, new_pooler, entailment_head)
         model.config.answer_form = answer_form
         return cls(model, tokenizer)
 

@@ -5,6 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+from transformers import PreTrainedModel
 
 from tcsnb.models.batch import Grid
 from tcsnb.models.dropout import dropout
@@ -47,11 +48,19 @@ class _Reorder(torch.autograd.Function):
 def attend(query: Tensor, key: Tensor, value: Tensor, filled: Tensor, drop: nn.Dropout) -> Tensor:
     """Take (examples, heads, longest, head size) tensors; `filled` says which keys are real."""
     rate = drop.p if drop.training else 0.0
-    if query.device.type != "cpu" or rate == 0:
+    if query.device.type == "cuda" or rate == 0:
         visible = filled[:, None, None, :]
         return functional.scaled_dot_product_attention(query, key, value, visible, rate)
     # With dropout, the CPU has no fused kernel, and its fallback multiplies in fp32.
+    # Apple's kernel, which is taken where no gradient is needed, refuses dropout or ignores it.
     return weigh(query @ key.mT, query.shape[-1] ** -0.5, value, filled, drop)
+
+
+def allow_dropout(model: nn.Module, device: torch.device) -> None:
+    """Keep the encoders that take their stock path away from Apple's kernel too."""
+    for part in model.modules() if device.type == "mps" else ():
+        if isinstance(part, PreTrainedModel):
+            part.set_attn_implementation("eager")
 
 
 def weigh(scores: Tensor, scale: float, value: Tensor, filled: Tensor, drop: nn.Dropout) -> Tensor:

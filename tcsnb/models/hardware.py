@@ -26,6 +26,13 @@ class Hardware:
             if isinstance(part, torch.nn.Linear):
                 part.to(_DTYPES[self.precision])
 
+    @property
+    def room(self) -> int:
+        """How many times as many tokens it takes in one pass as a laptop or a 16 GB card."""
+        if self.device.type != "cuda":
+            return 1
+        return max(1, round(torch.cuda.get_device_properties(self.device).total_memory / 2**34))
+
     def __str__(self) -> str:
         if self.device.type == "cuda":
             return f"{torch.cuda.get_device_name(self.device)}, {self.precision}"
@@ -49,12 +56,17 @@ def choose_hardware(device: str = "auto", precision: str = "auto") -> Hardware:
 
 
 def _find_device(name: str) -> torch.device:
-    present = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    # The count alone includes cards whose driver is too old for this torch.
+    cards = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    present = [f"cuda:{index}" for index in range(cards)]
     present += ["mps", "cpu"] if torch.backends.mps.is_available() else ["cpu"]
     wanted = {"auto": present[0], "cuda": "cuda:0"}.get(name, name)
     if wanted not in present:
+        unusable = torch.cuda.device_count() > cards
         raise UserError(
             f"Device {name!r} is not available. This machine has: {', '.join(present)}."
+            + " Its NVIDIA card does not start; the driver may be too old for this torch."
+            * unusable
         )
     return torch.device(wanted)
 

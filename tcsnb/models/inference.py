@@ -10,7 +10,7 @@ from torch import Tensor
 
 from tcsnb.models.batch import PackedBatch, Tokens, pack, to_device
 from tcsnb.models.hardware import Hardware
-from tcsnb.models.memory import keep_freed_memory
+from tcsnb.models.memory import expect_new_shape, keep_freed_memory
 from tcsnb.store.progress import Progress, no_progress
 
 # A CPU is fastest while a batch stays in its cache; a GPU wants few, large launches.
@@ -53,5 +53,6 @@ def batches(
     start = 0
     while start < len(order):
         indices = order[start : start + max(1, budget // len(examples[order[start]].ids))]
+        expect_new_shape(hardware.device)
         yield indices, to_device(pack([examples[index] for index in indices]), hardware.device)
         start += len(indices)

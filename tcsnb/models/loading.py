@@ -31,9 +31,14 @@ def load_tokenizer(name: str | Path, revision: str | None = None) -> Any:
                 source if has_own else PLAIN_BERT
             )
         else:
-            tokenizer = transformers.AutoTokenizer.from_pretrained(
-                source, revision=revision, trust_remote_code=False
-            )
+            try:
+                tokenizer = transformers.AutoTokenizer.from_pretrained(
+                    source, revision=revision, trust_remote_code=False
+                )
+            except ValueError as error:
+                if "instantiate the backend tokenizer" not in str(error):
+                    raise
+                raise _no_vocabulary(name, "tokenizer.json") from None
         _check_vocabulary(name, source, tokenizer)
     return tokenizer
 
@@ -149,9 +154,7 @@ def _check_vocabulary(name: str | Path, source: Path | str, tokenizer: Any) -> N
     """Without its files, transformers makes a tokenizer that reads every word as unknown."""
     files = ", ".join(sorted(tokenizer.vocab_files_names.values()))
     if tokenizer.vocab_size <= len(tokenizer.all_special_tokens) + 1:  # SentencePiece adds a space
-        raise UserError(
-            f"The model {str(name)!r} has no vocabulary. Save its tokenizer beside it ({files})."
-        )
+        raise _no_vocabulary(name, files)
     for config in source.glob("*config.json") if isinstance(source, Path) else ():
         size = read_json(config).get("vocab_size") or len(tokenizer)
         if abs(len(tokenizer) - size) > _SPARE_ROWS * size:
@@ -159,6 +162,12 @@ def _check_vocabulary(name: str | Path, source: Path | str, tokenizer: Any) -> N
                 f"The model {str(name)!r} has {size:,} tokens, but its tokenizer has "
                 f"{len(tokenizer):,}. Its files ({files}) are cut short, or another model's."
             )
+
+
+def _no_vocabulary(name: str | Path, files: str) -> UserError:
+    return UserError(
+        f"The model {str(name)!r} has no vocabulary. Save its tokenizer beside it ({files})."
+    )
 
 
 def _read_other_layouts(source: Any) -> tuple[Any, dict[str, torch.Tensor]] | None:

@@ -6,7 +6,7 @@ from tcsnb.errors import UserError
 from tcsnb.models.answerer import Answerer
 from tcsnb.models.classifier import Chooser, Classifier, open_for_task
 from tcsnb.models.event_classifier import EventClassifier, SubeventClassifier
-from tcsnb.tasks.kinds import CHOICE, HIEVE, MCTACO, Task
+from tcsnb.tasks.kinds import CHOICE, HIEVE, Task
 
 
 def start_classifier(
@@ -19,8 +19,10 @@ def start_classifier(
     entailment_head: bool = False,
 ) -> Classifier:
     """`model` with a head for `task`, ready to be fine-tuned."""
-    if task == MCTACO:
-        return Answerer.start(model, max_length, seed, answer_form, new_pooler, entailment_head)
+    if task.judges_answers:
+        return Answerer.start(
+            model, max_length, seed, answer_form, new_pooler, entailment_head, task
+        )
     if answer_form != "written":
         raise UserError(f"answer_form is for MC-TACO's format. For {task.name}, leave it written.")
     if entailment_head:

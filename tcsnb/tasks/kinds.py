@@ -13,6 +13,11 @@ class Task:
     asks: str
     classes: tuple[str, ...]
 
+    @property
+    def judges_answers(self) -> bool:
+        """Whether it has MC-TACO's format, and so its classifier and its score."""
+        return self.classes == ("no", "yes")
+
 
 MCTACO = Task("mctaco", "Is this answer plausible?", ("no", "yes"))
 TIMEBANK = Task("timebank", "Is this event shorter or longer than a day?", ("shorter", "longer"))

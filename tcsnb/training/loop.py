@@ -38,7 +38,9 @@ def train(
     Each batch is shared among `processes`, which do it in `gradient_accumulation` parts each.
     """
     saved = Checkpoint(checkpoint, checkpoint_minutes, asdict(recipe) | {"size": objective.size})
-    loop = partial(_loop, objective, recipe, saved, parts=processes * gradient_accumulation)
+    parts = processes * gradient_accumulation
+    # The leader's room holds for all, as all must cut a batch alike.
+    loop = partial(_loop, objective, recipe, saved, parts=parts, room=hardware.room)
     with team(processes, hardware, loop):
         return loop(hardware=hardware, progress=progress, after_epoch=after_epoch)
 
@@ -49,6 +51,7 @@ def _loop(
     saved: Checkpoint,
     *,
     parts: int,
+    room: int,
     hardware: Hardware,
     progress: Progress = no_progress,
     after_epoch: Callable[[int], None] | None = None,
@@ -67,7 +70,7 @@ def _loop(
         if order is None or place == 0:
             order = np.random.default_rng([recipe.seed, 0, epoch]).permutation(objective.size)
         indices = order[place * recipe.batch_size : (place + 1) * recipe.batch_size]
-        batch = objective.parts(indices, np.random.default_rng([recipe.seed, 1, step]), parts)
+        batch = objective.parts(indices, np.random.default_rng([recipe.seed, 1, step]), parts, room)
         unread.append(stepper(batch, [recipe.seed, 2, step] if parts > 1 else ()))
         log.examples += len(indices)
         progress("training", step + 1, total)

@@ -1,5 +1,6 @@
 """What the loop trains: a model, its examples and their loss."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
@@ -22,15 +23,18 @@ class Objective(nn.Module):
         raise NotImplementedError
 
     def fewest_parts(self, whole: Sequence[Any]) -> int:
+        """On a device whose `Hardware.room` is 1."""
         return 1
 
     def batch(self, indices: np.ndarray, random: np.random.Generator) -> Any:
         whole = self.draw(indices, random)
         return self.collate(whole, whole)
 
-    def parts(self, indices: np.ndarray, random: np.random.Generator, count: int = 1) -> list[Any]:
+    def parts(
+        self, indices: np.ndarray, random: np.random.Generator, count: int = 1, room: int = 1
+    ) -> list[Any]:
         """The same batch in `count` parts, whose losses add up to its own."""
         whole = self.draw(indices, random)
-        count = min(len(whole), max(count, self.fewest_parts(whole)))
+        count = min(len(whole), max(count, math.ceil(self.fewest_parts(whole) / room)))
         edges = (len(whole) * number // count for number in range(count + 1))
         return [self.collate(whole[start:stop], whole) for start, stop in pairwise(edges)]

@@ -13,9 +13,10 @@ from torch import nn
 from transformers import get_linear_schedule_with_warmup
 
 from tcsnb.errors import UserError
+from tcsnb.models.attention import allow_dropout
 from tcsnb.models.batch import to_device
 from tcsnb.models.hardware import Hardware
-from tcsnb.models.memory import keep_freed_memory
+from tcsnb.models.memory import expect_new_shape, keep_freed_memory
 from tcsnb.training.objective import Objective
 
 
@@ -56,6 +57,7 @@ class Stepper:
             device_placement=False,
         )
         self._hardware, self._recipe = hardware, recipe
+        allow_dropout(objective, device)
         self._objective = objective.to(device).train()
         self._trained = [weight for weight in objective.parameters() if weight.requires_grad]
         optimizer = _make_optimizer(self._trained, recipe)
@@ -93,6 +95,7 @@ class Stepper:
         return loss
 
     def _backward(self, part: tuple, weight: float = 1) -> torch.Tensor:
+        expect_new_shape(self._hardware.device)
         with self._hardware.autocast():
             loss = weight * self._objective(to_device(part, self._hardware.device))
         self._accelerator.backward(loss)

@@ -1,5 +1,7 @@
 """Heads and layouts of the tasks, held against stock transformers."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -10,13 +12,14 @@ from hypothesis import strategies as st
 from tcsnb.data.events import parse_event
 from tcsnb.data.mctaco import Candidate
 from tcsnb.errors import UserError
+from tcsnb.evaluation.tasks import Verdicts
 from tcsnb.models.answerer import Answerer
 from tcsnb.models.batch import to_device
 from tcsnb.models.event_classifier import EventClassifier
 from tcsnb.models.hardware import choose_hardware
 from tcsnb.models.loading import load_tokenizer, model_at_epoch
 from tcsnb.models.tasks import start_classifier
-from tcsnb.tasks.kinds import CHOICE, HIEVE, MATRES, MCTACO, TIMEBANK, EventRow
+from tcsnb.tasks.kinds import CHOICE, HIEVE, MATRES, MCTACO, TIMEBANK, EventRow, Task
 from tcsnb.tasks.sets import read_examples
 from tcsnb.training import classification
 from tcsnb.training.loop import Recipe, train
@@ -283,3 +286,17 @@ def test_another_vocabulary_gets_the_value_in_words(roberta):
     roberta[0].config.answer_form = "augmented"
     text = text_of(Answerer(*roberta), Candidate("It ran.", "When?", "at dawn"))
     assert text.endswith("time Ġof Ġday Ġdawn : Ġat Ġdawn </s>")
+
+
+def test_a_new_yes_or_no_task_is_read_and_scored_as_mctaco_is(tiny_bert):
+    known = read_examples("sample/test")
+    new = replace(known, task=Task("mine", "Is this the usual time?", ("no", "yes")))
+    classifier = start_classifier(new.task, tiny_bert, 128, 0, "normalized")
+    assert classifier.model.config.temporal_task == "mine"
+    chances = classifier.probabilities(new.rows, CPU)
+    assert Verdicts(new, chances).metrics == Verdicts(known, chances).metrics
+
+
+def test_a_mistyped_answer_form_is_refused(tiny_bert):
+    with pytest.raises(UserError, match="Did you mean 'normalized'"):
+        Answerer.start(tiny_bert, 128, 0, "normalised")

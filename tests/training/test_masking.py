@@ -141,3 +141,9 @@ def test_the_widget_shows_markup_as_text():
     page = make_view([Pair(text, "<img src=x>")]).body.value
     assert "<script" not in page and "<b>" not in page and page.count("<img") == 1
     assert "&lt;" in page and "<span>$</span>" in page
+
+
+def test_a_kind_with_no_rule_does_not_borrow_anothers(monkeypatch):
+    monkeypatch.setattr("tcsnb.training.tapt.masking.KINDS", ("verbs",))
+    with pytest.raises(NotImplementedError, match="'verbs' has no rule"):
+        Strategy("verbs").chances([["she", "ran"]])

@@ -47,6 +47,8 @@ class Strategy:
     def _candidates(self, scores: dict[str, float]) -> set[str]:
         if self.kind == "tfidf_threshold":
             return {word for word, score in scores.items() if score > self.threshold}
+        if self.kind != "tfidf_top_half":
+            raise NotImplementedError(f"The masking {self.kind!r} has no rule in Strategy.")
         # Ties are common. The alphabet settles them, so that no end of a sentence is favoured.
         ranked = sorted(scores, key=lambda word: (-scores[word], word))
         return set(ranked[: math.ceil(len(ranked) / 2)])
