@@ -10,7 +10,7 @@ dependencies:
   - accelerate>=1.10
   - aiohttp>=3.10
   - charset-normalizer>=3.4
-  - filelock>=3.15
+  - filelock>=3.15.1
   - fsspec>=2024.6
   - ipykernel>=6.17
   - ipywidgets>=7.7
@@ -19,10 +19,10 @@ dependencies:
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
   - nbconvert-core>=7.16
-  - nltk>=3.9
+  - nltk>=3.9.1
   - numpy>=2
   - openpyxl>=3.1
-  - pandas>=2.2
+  - pandas>=2.2.2
   - papermill>=2.6
   - peft>=0.18,!=0.19.*,!=0.20.*,!=0.21.*
   - pillow>=10
@@ -30,14 +30,14 @@ dependencies:
   - pyarrow>=17
   - pydantic>=2.8
   - pytorch>=2.6
-  - pyyaml>=6
+  - pyyaml>=6.0.1
   - rich>=13.9
   - scikit-learn>=1.6
   - scipy>=1.13
   - seaborn-base>=0.13
-  - spacy>=3.8
+  - spacy>=3.8.2
   - submitit>=1.5.2
-  - transformers>=5.10
+  - transformers>=5.10.1
   - typer>=0.16
   - umap-learn>=0.5.7
   # For development
@@ -49,6 +49,6 @@ dependencies:
   - pytest-xdist>=3.6
   - ruff>=0.8
   - pip:
-      - captum>=0.8
+      - captum>=0.9
       - py3langid>=0.4
       - playwright>=1.48  # for development
