@@ -29,7 +29,7 @@ dependencies:
   - pooch>=1.8
   - pyarrow>=17
   - pydantic>=2.8
-  - pytorch>=2.6
+  - pytorch>=2.7
   - pyyaml>=6.0.1
   - rich>=13.9
   - scikit-learn>=1.6

@@ -62,10 +62,14 @@ class View(VBox):
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """A reader without a kernel gets the view as it first stood."""
-        bundle = super()._repr_mimebundle_(**options)
-        bundle["text/plain"] = type(self).__name__
-        bundle["text/html"] = self.message.value + self.body.value
-        return bundle
+        live = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        return {
+            "application/vnd.jupyter.widget-view+json": live,
+            "text/plain": type(self).__name__,
+            "text/html": self.message.value + self.body.value,
+        }
+
+    _ipython_display_ = None  # in ipywidgets 7, which Colab has, it would be used instead
 
 
 def row(*controls: Widget) -> HBox:
