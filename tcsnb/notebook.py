@@ -60,7 +60,7 @@ Events = str  # realnews, udst, everyday, or a file of marked sentence, dimensio
 File = str  # a file or a folder that must exist
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Model = str  # a hub name, a folder, or a finished run
-PublicData = str  # udstime or tempeval3
+PublicData = Literal["udstime", "tempeval3"]
 Questions = str  # a data name such as "mctaco/dev", or a labelled file in MC-TACO's format
 QuestionText = str  # the same, but a file needs no labels
 StopWords = str  # sklearn, sklearn_less_time or nltk

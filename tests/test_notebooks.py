@@ -14,9 +14,9 @@ import torch
 from jupyter_client.manager import KernelManager
 
 from tcsnb.bundle import PROJECT
-from tcsnb.data.catalog import BENCHMARKS, SAMPLE_NAMES
+from tcsnb.data.catalog import BENCHMARKS, SAMPLE_NAMES, TAGGER_SETS
 from tcsnb.errors import UserError
-from tcsnb.notebook import Benchmark, Run, run_for
+from tcsnb.notebook import Benchmark, PublicData, Run, run_for
 from tcsnb.runs.notebooks import read_notebook
 from tcsnb.training import loop
 
@@ -83,6 +83,7 @@ def test_a_notebook_checks_its_parameters_first_and_reads_them_all(path):
         ("03", "objective", "TacoLM", "'tacolm' or 'naive'"),
         ("02", "masking", "tf-idf", "'tfidf_top_half'"),
         ("01", "exclude", ["RealNews"], "'realnews'"),
+        ("11", "public_data", ["UDS-Time"], "'udstime' or 'tempeval3'"),
         ("07", "projection", "tsne", "'t-SNE'"),
     ],
 )
@@ -99,8 +100,8 @@ def test_values_from_papermills_command_line_are_converted():
     assert (found["keep_model"], found["learning_rate"]) == (False, 2e-5)
 
 
-def test_the_type_of_a_benchmark_names_them_all():
-    assert {*Benchmark.__args__} == {*BENCHMARKS}
+def test_the_types_of_data_sets_name_them_all():
+    assert ({*Benchmark.__args__}, {*PublicData.__args__}) == ({*BENCHMARKS}, {*TAGGER_SETS})
 
 
 @pytest.mark.parametrize(
@@ -144,6 +145,10 @@ EDITS = {
     "04": (
         {"max_train_questions": 4, "max_test_questions": 2},
         {"max_train_questions": 3, "answer_form": "augmented", "seed": 1, "folds": 2},
+    ),
+    "11": (
+        {"model": "google/bert_uncased_L-2_H-128_A-2", "max_sentences": 40},
+        {"max_sentences": 30, "adapter_rank": 4},
     ),
 }
 INTERRUPT = """
@@ -196,7 +201,7 @@ def test_a_training_cell_run_again_gives_the_clean_result_of_the_current_paramet
     start, end = cells.index(training[0]), cells.index(training[-1]) + 1
     stopped = kernel("%reset -f", *cells[:start], INTERRUPT, *training)
     assert stopped.startswith("KeyboardInterrupt")
-    assert "NoneType" in kernel(*cells[end:])
+    assert re.match(r"\w+Error", kernel(*cells[end:]))
     assert kernel(*sources(number, then, ["parameters", "training"]), *cells[end:], RESULT) == clean
     assert kernel(training[-1], *cells[end:], RESULT) == clean
     mistyped = kernel(*sources(number, {"precision": "FP32"}, ["parameters", "training"]))

@@ -14,7 +14,7 @@ Ties = Literal["no", "yes", "first"]
 
 def majority_vote(members: Sequence[Member], ties: Ties) -> np.ndarray:
     """Whether most members say yes to each row. A tie is no, yes, or as the first member says."""
-    on_a_tie = {"no": False, "yes": True, "first": members[0].says_yes}[ties]
+    on_a_tie = members[0].says_yes if ties == "first" else {"no": False, "yes": True}[ties]
     lead = margin(members)
     return np.where(lead == 0, on_a_tie, lead > 0)
 
