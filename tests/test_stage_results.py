@@ -192,6 +192,7 @@ def test_results_change_only_with_the_recipe_version(
     assert name in globals(), f"Add a function {name}(stage) to this file, and run `make record`."
     monkeypatch.setattr(hardware, "_native_precision", lambda device: "fp32")
     monkeypatch.setattr(torch.nn.functional, "dropout", lambda values, *_, **__: values)
+    monkeypatch.setattr("tcsnb.evaluation.paired.RESAMPLES", 50)
     monkeypatch.setattr("tcsnb.evaluation.bootstrap.RESAMPLES", 50)
     labelled = tagging.labelled_sentences
     monkeypatch.setattr(tagging, "labelled_sentences", lambda *a, **k: labelled(*a, **k)[::20])
