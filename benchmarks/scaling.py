@@ -87,7 +87,7 @@ def main(folder: Path) -> None:
         rows = tuples.sample(SENTENCES, random_state=0)[::every].itertuples()
         events = (Event(r.event, r.verb_start, r.verb_start + len(r.verb)) for r in rows)
         (folder / "input.txt").write_text("\n".join(event.marked for event in events), "utf-8")
-        return [*tcsnb, "predict", "--json", "--input", folder / "input.txt"]
+        return [*tcsnb, "predict", "--model", "shipped", "--json", "--input", folder / "input.txt"]
 
     def planning(every: int) -> list:
         sweep = {"seed": list(range(RUNS // every))}

@@ -80,3 +80,9 @@ def test_every_error_in_the_manual_is_one_that_the_code_gives():
     page = (ROOT / "docs/errors.md").read_text(encoding="utf-8")
     parts = [p.strip() for m in re.findall(r"^\| `(.+?)` \|", page, re.M) for p in m.split("…")]
     assert len(parts) > 20 and [part for part in parts if part not in source] == []
+
+
+def test_the_programs_of_the_page_on_predicting(capsys):
+    for program in blocks("docs/predicting.md", "python"):
+        exec(program, {})
+    assert capsys.readouterr().out.startswith("slept hours {'duration': 'hours'")

@@ -74,9 +74,7 @@ class Network(nn.Module):
         """Any encoder, or its lowest so many `layers`, with new heads."""
         super().__init__()
         depth = {"num_hidden_layers": layers} if layers else {}
-        self.encoder, missing = load_model(AutoModel, base, revision=revision, **depth)
-        if lacking := sorted(name for name in missing if not name.startswith("pooler")):
-            raise UserError(f"The model {base!r} lacks weights, among them {lacking[0]}.")
+        self.encoder, _ = load_model(AutoModel, base, revision=revision, **depth)
         self.tokenizer: Any = load_tokenizer(base, revision)
         self.heads = Heads(self.encoder.config.hidden_size)
         self.base, self.revision = base, revision or hub_revision(base)

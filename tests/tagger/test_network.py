@@ -78,7 +78,7 @@ def test_a_saved_tagger_answers_as_peft_did_and_a_broken_one_is_refused(trained,
 
 
 def test_more_layers_than_the_encoder_has_are_refused(tiny_bert):
-    with pytest.raises(UserError, match="lacks weights"):
+    with pytest.raises(UserError, match="lacks 16 of its weights"):
         tagger.Network(tiny_bert, layers=3)
 
 

@@ -76,6 +76,8 @@ class Questions(View):
         asked, amounts = (subject.sentence, question), sweep(question)
         put = [Candidate(*asked, answer) for answer in [*candidates, *amounts]]
         judged = self._answerer.answer(put, self._hardware)
+        if any(each.cut for each in judged):
+            self.say("The text is too long for the answerer, which read only part of it.")
         lengths = [0.0] * len(candidates) + [*amounts.values()]
         rows = [
             Chance(
