@@ -31,7 +31,7 @@ from tcsnb.tasks.sets import NAMED_SETS, read_file
 # A test notices such a change; `make record` then records the new results.
 RECIPES = {
     "extraction": 3,
-    "tapt": 1,
+    "tapt": 2,
     "pretraining": 1,
     "finetuning": 3,
     "ensembles": 1,

@@ -117,7 +117,7 @@ def readings(curves: Curves) -> str:
     names = [name for name in MAIN_DIMENSIONS if any(name in each for each in curves.values())]
 
     def heading(event: str, model: str) -> str:
-        place = events.index(event)
+        place = events.index(event) if events[1:] else [*curves].index((event, model))  # as drawn
         key = f"color:{COLOURS[place]};background:#fff;padding:0 3px;border-radius:3px"
         label = markup.as_text(shortened(event, 60))
         return (

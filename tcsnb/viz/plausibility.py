@@ -1,4 +1,4 @@
-"""A user's own question: its candidates, and the amounts that are plausible beside a distribution."""
+"""A user's own question: its candidates, and the plausible amounts beside a distribution."""
 
 from collections.abc import Sequence
 from itertools import groupby

@@ -124,6 +124,7 @@ def test_models_side_by_side_and_one_that_does_not_load(explorer, tiny_bert):
     module.TemporalModel.load(tiny_bert).save(Path("mine"))
     explorer.new_model.value = "mine"
     assert [model for _, model in shown(explorer)] == [Path(tiny_bert).name, "mine"]
+    assert re.findall("[●■]", explorer.body.value) == ["●", "■"]  # as in the figure
 
 
 def test_mined_evidence_stands_beside_the_prediction(tiny_bert, tmp_path):

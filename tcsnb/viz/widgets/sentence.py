@@ -112,7 +112,7 @@ class SentenceInput(VBox):
     def _style(self, shades: dict[int, str]) -> str:
         """The buttons have no colours of their own, so a style sheet picks them by their places."""
         button = f".{self._class} button.jupyter-button"
-        plain = "background:none;box-shadow:none;margin:1px 0;padding:0 2px;border-radius:4px"
+        plain = "background:none;box-shadow:none;margin:1px 0.5px;padding:0 2px;border-radius:4px"
         rules = [
             f"{button} {{{plain};height:22px;line-height:22px}}",
             f"{button}.mod-active {{outline:2px solid;outline-offset:-2px;font-weight:bold}}",
