@@ -20,6 +20,8 @@ _BLOCK_BYTES = 2**17
 _CODECS = {"utf_8": "utf_8_sig", "utf_16": "utf_16", "cp1252": "cp1252"}  # the first that fits
 # Undecodable bytes arrive as surrogates, which lets the error name their line.
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+# An accent, a curly quote or a byte order mark in UTF-8. As cp1252, "é" would pass for "Ã©".
+_OF_UTF_8 = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]|\xef\xbb\xbf")
 
 
 def read_text(path: Path, max_bytes: int) -> str:
@@ -77,7 +79,11 @@ def _decoded(stream: IO[bytes]) -> Iterator[str]:
     # With a threshold, UTF-8 that is rich in symbols can be taken for a mess, and so for cp1252.
     fitting = from_bytes(sample, cp_isolation=[*_CODECS], threshold=math.inf)
     codec = _CODECS[min((each.encoding for each in fitting), key=[*_CODECS].index, default="utf_8")]
-    blocks = chain([block], iter(lambda: stream.read(_BLOCK_BYTES), b""))
+    blocks: Iterable[bytes] = chain([block], iter(lambda: stream.read(_BLOCK_BYTES), b""))
+    if codec == "cp1252" and _OF_UTF_8.search(sample):  # two encodings: fail at the stray byte
+        codec = _CODECS["utf_8"]
+    elif codec == "cp1252":  # or, as at a NUL, where UTF-8 begins
+        blocks = (_OF_UTF_8.sub(b"\0", each) for each in blocks)
     yield from codecs.iterdecode(blocks, codec, "surrogateescape")
 
 

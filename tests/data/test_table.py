@@ -167,6 +167,18 @@ def test_an_accent_may_come_late_and_across_blocks(file_of, monkeypatch, encodin
         assert read_text(file_of(written.encode(encoding)), 1000) == written.replace("\r", "")
 
 
+@pytest.mark.parametrize("block", [16, 1000])
+@pytest.mark.parametrize(
+    "encodings", [("utf-8", "cp1252"), ("utf-8-sig", "cp1252"), ("cp1252", "utf-8")], ids=str
+)
+def test_joined_files_in_two_encodings_are_refused(file_of, monkeypatch, block, encodings):
+    monkeypatch.setattr(text, "_BLOCK_BYTES", block)
+    first, second = (("Zoë’s café shut.\n" * 5).encode(name) for name in encodings)
+    line = 1 if encodings[0] == "cp1252" and block == 1000 else 6
+    with pytest.raises(UserError, match=f"line {line}: not text in one encoding"):
+        read_text(file_of(first + second), 1000)
+
+
 def test_a_workbook(file_of):
     rows = [["Mine"], [], ["Sentence", "Question", "Answer", "Label", "Made"]]
     rows += [
