@@ -160,9 +160,10 @@ def interrupt(self, activity, done, total, usual=ProgressLines.__call__):
 ProgressLines.__call__ = interrupt
 """
 RESULT = """
-from tcsnb.store.digest import digest_path
+from tcsnb.store.snapshot import Snapshot, model_files
+weights = Snapshot.take(run.model, model_files).digest
 metrics = (run.folder / "metrics.json").read_text().splitlines()
-print(log.losses, digest_path(run.model), [line for line in metrics if "seconds" not in line])
+print(log.losses, weights, [line for line in metrics if "seconds" not in line])
 """
 
 
