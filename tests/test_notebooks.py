@@ -100,6 +100,13 @@ def test_values_from_papermills_command_line_are_converted():
     assert (found["keep_model"], found["learning_rate"]) == (False, 2e-5)
 
 
+def test_a_list_of_paths_may_be_typed_by_hand():
+    imports, parameters, check, *_ = sources("05", {})
+    namespace = execute([imports, parameters]) | {"members": [Path("first"), "second"]}
+    exec(check, namespace)
+    assert namespace["members"] == ["first", "second"]
+
+
 def test_the_types_of_data_sets_name_them_all():
     assert ({*Benchmark.__args__}, {*PublicData.__args__}) == ({*BENCHMARKS}, {*TAGGER_SETS})
 

@@ -65,6 +65,8 @@ class Parameter:
     def convert(self, value: Any) -> Any:
         if isinstance(value, Path):
             value = str(value)
+        elif isinstance(value, list):
+            value = [str(item) if isinstance(item, Path) else item for item in value]
         if self.takes_list and isinstance(value, str):
             value = [value]
         try:
