@@ -166,6 +166,7 @@ def test_srl_formats_give_the_same_tuple(read, name):
         ("quote.csv", 'id,text\n1,"We ran\n2,Fine', "line 2: a quoted cell is broken"),
         ("bare.csv", "1,We ran", "there is no header"),
         ("open.sgml", "<DOC>\n<TEXT>a</TEXT>\n<DOC></DOC>", "line 1: expected <DOC> and then"),
+        ("quote.sgml", '<DOC></DOC>\n<DOC id="b></DOC>\n<DOC></DOC>', "line 2: a quote"),
         ("page.xml", "<html>We ran.</html>", "expected <DOC>"),
         ("tags.jsonl", allennlp("We ran", "O"), 'line 1: expected "words"'),
         ("span.txt", "We ran today\t\t\t1\t2\t9", "line 1: verb 1 and argument 2-9 do not fit"),

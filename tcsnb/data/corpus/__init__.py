@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from tcsnb.data import srl
 from tcsnb.data.corpus import records
 from tcsnb.data.corpus.files import CorpusFile, find_files
-from tcsnb.data.corpus.text import Document, cut_into_pieces, read_sgml, read_text
+from tcsnb.data.corpus.text import DOC_TAG, Document, cut_into_pieces, read_sgml, read_text
 from tcsnb.data.srl import Sentence
 from tcsnb.errors import UserError
 
@@ -23,7 +23,6 @@ _TABLES = (".csv", ".tsv")
 _SGML = (".sgml", ".sgm", ".xml")
 _SUFFIXES = (".txt", ".text", ".md", *_JSON, *_TABLES, ".parquet", *_SGML, ".marked")
 _NOTE = re.compile(r"(?:readme|licen[cs]e|notice|source)(?:\.txt|\.md)?", re.IGNORECASE)
-_DOC_TAG = re.compile(r"\s*<DOC[\s>]", re.IGNORECASE)
 _LINES_TO_RECOGNIZE = 10
 
 
@@ -90,7 +89,7 @@ def _read(file: CorpusFile) -> Iterable[Document | Sentence]:
         return _read_json(file, records.json_records(file, lines))
     if file.suffix == ".marked":
         return _reporting(file, srl.read_marked(lines))
-    if file.suffix in _SGML or any(_DOC_TAG.match(text) for _, text in head):
+    if file.suffix in _SGML or any(DOC_TAG.match(text.lstrip()) for _, text in head):
         return read_sgml(file, fragments)
     is_table = file.suffix in _TABLES and records.text_table(file, head).header
     if not is_table and any(srl.TMPARG_ROW.fullmatch(text.rstrip()) for _, text in head):

@@ -1,6 +1,7 @@
 """Documents from running text: plain files and Gigaword's SGML."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from tcsnb.data.corpus.files import MAX_RECORD_CHARACTERS, CorpusFile
 from tcsnb.store.text import Lines
 
 PIECE_CHARACTERS = 100_000
+DOC_TAG = re.compile(r"<DOC[\s>]", re.IGNORECASE)
 # A line about as wide as a page that stops in mid-sentence.
 _WRAPPED = re.compile(r"^(.{50,100}[\w,;])[ \t]*\n(?=[ \t]*\S)", re.MULTILINE)
 
@@ -45,7 +47,8 @@ def read_text(file: CorpusFile, fragments: Lines) -> Iterator[Document]:
 def read_sgml(file: CorpusFile, fragments: Lines) -> Iterator[Document]:
     """The <TEXT> of each <DOC>, a paragraph a line. Headlines and datelines are not sentences."""
     parser = _GigawordParser(file)
-    for _, fragment in fragments:
+    for number, fragment in fragments:
+        parser.awaited.update(number for _ in DOC_TAG.finditer(fragment))
         parser.feed(fragment)
         yield from parser.finished
         parser.finished.clear()
@@ -57,6 +60,8 @@ class _GigawordParser(HTMLParser):
         super().__init__()
         self.file = file
         self.finished: list[Document] = []
+        # The lines of each <DOC> not yet parsed. An open quote makes the parser pass over them.
+        self.awaited: Counter[int] = Counter()
         self.opened_at = 0  # the line of the latest <DOC>
         self.id: str | None = None  # None between documents
         self.section = ""
@@ -73,12 +78,16 @@ class _GigawordParser(HTMLParser):
         super().close()
         if self.id is not None or not self.opened_at:
             raise self._unclosed()
+        if self.awaited:
+            cause = "a quote, tag or comment is left open at or before this <DOC>."
+            raise self.file.error(min(self.awaited), cause)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag == "doc":
             if self.id is not None:
                 raise self._unclosed()
             self.opened_at, self.parts = self.getpos()[0], []
+            self.awaited -= Counter([self.opened_at])
             self.id = dict(attrs).get("id") or f"{self.file.name}:{self.opened_at}"
         elif tag in ("text", "docno"):
             if self.id is None:
