@@ -77,6 +77,13 @@ def read_sentences(path: Path) -> dict[int, str]:
     """By line number: a table's column of sentences, or one sentence a line."""
     is_table = path.suffix.lower() in (".csv", ".tsv", ".xlsx")
     table, sentences = open_table(path, replace(_SENTENCES, plain=not is_table)), {}
+    # Over one column, a title cannot be told from a sentence with no full stop.
+    if (header := table.header) and header.width == 1 and table.reading.sample[0] != header:
+        raise table.error(
+            header.line,
+            f"{header.cells[0].strip()!r} could be a heading, with a title above it. "
+            "Remove this line if those above are sentences, and otherwise remove them.",
+        )
     for line, cells, short in table:
         if table.header and (short or not cells["sentence"]):
             raise table.error(line, "the sentence, or another cell, is missing.")

@@ -12,11 +12,12 @@ WORD = re.compile(r"(?:[ap]\.m|o['’]clock)\b|\w+(?:(?<=\d)[.,:]\d\w*)*", re.IG
 TIME_WORDS_FILE = Path(__file__).with_name("time_words.txt")
 STOP_LISTS = ("sklearn", "sklearn_less_time", "nltk")
 NLTK_FILE = "nltk_data/corpora/stopwords/english"  # under TCSNB_DATA or the cache
-_HEADING = "(?:time)?words?|terms?"
+_HEADING = "(?:time)?words?"
+_TERM = "terms?"  # a word of time too, so a heading only beside another
 _LIST = Layout(
-    {"word": (_HEADING,)},
+    {"word": (_HEADING, _TERM)},
     required=1,
-    is_row=lambda cells: _is_word(cells[0]) and not re.fullmatch(_HEADING, cells[0].lower()),
+    is_row=lambda cells: _is_word(cells[0]) and not _is_heading(cells),
     comment="#",
 )
 
@@ -48,6 +49,11 @@ def read_time_words(source: str | Path | None = None) -> frozenset[str]:
     if not words:
         raise UserError(f"{path}: has no words. Expected one word a line.")
     return frozenset(words)
+
+
+def _is_heading(cells: list[str]) -> bool:
+    headings = f"{_HEADING}|{_TERM}" if any(cells[1:]) else _HEADING
+    return bool(re.fullmatch(headings, cells[0].lower()))
 
 
 def _is_word(entry: str) -> bool:

@@ -259,6 +259,14 @@ def test_decimal_commas(file_of, content):
     assert read_member(file_of(content), ROWS).probabilities.tolist() == [0.25, 1]
 
 
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+@pytest.mark.parametrize("above", ["Jack ran home\nWe sat down", "Text\nrunning"])
+def test_sentences_above_a_lone_heading_are_not_dropped(file_of, name, above):
+    with pytest.raises(UserError, match=r"line 3: 'Events' could be a heading"):
+        read_sentences(file_of(f"{above}\nEvents\nI *ran*.\n", name))
+    assert read_sentences(file_of("\nEvents\nJack ran home\n", name)) == {3: "Jack ran home"}
+
+
 def test_rows_wider_than_a_header_of_one_column(file_of):
     with pytest.raises(UserError, match="line 2: several columns"):
         read_sentences(file_of("sentence\n1,I *ran*.\n2,We *sat*.\n"))

@@ -37,6 +37,16 @@ def test_a_users_list_as_it_may_be_saved(tmp_path, content):
 
 
 @pytest.mark.parametrize(
+    "content", ["Term\ntide\n", "word\nterm\ntide\n", "term;\ntide;\n", "tide\nterm\n"]
+)
+def test_term_is_a_word_of_time(tmp_path, content):
+    (tmp_path / "mine.txt").write_text(content)
+    assert read_time_words(tmp_path / "mine.txt") == {"term", "tide"}
+    (tmp_path / "mine.csv").write_text("term,kind\ntide,noun\n")
+    assert read_time_words(tmp_path / "mine.csv") == {"tide"}
+
+
+@pytest.mark.parametrize(
     ("content", "message"),
     [
         ("tide\nnext week\n", "line 2: expected one word"),
