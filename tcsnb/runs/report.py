@@ -2,7 +2,8 @@
 
 import base64
 import logging
-from dataclasses import dataclass, field
+import os
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from tcsnb.runs.summary import read_metrics, summarize
 from tcsnb.runs.tables import Table
 from tcsnb.store import run as files
 from tcsnb.store.atomic import free_name, read_json
+from tcsnb.store.digest import digest_of
 from tcsnb.store.index import Index, read_index, replace_files
 from tcsnb.store.manifest import read_manifest
 
@@ -80,13 +82,27 @@ def export_results(plan: Plan, runs: list[PlannedRun], folder: Path) -> None:
             f"{folder} holds the export of {earlier.plan}, profile {earlier.profile}. "
             "Export to another folder."
         )
+    source = _source(plan, folder)
+    if earlier and earlier.source not in (None, source):
+        raise UserError(
+            f"{folder} holds the export of another plan named {plan.name}. "
+            "Export to another folder or, if this is that plan moved, delete its export first."
+        )
     in_the_way = earlier.in_the_way(folder, contents) if earlier else [index]
     if in_the_way or not earlier:
         raise UserError(
             f"{folder}: the export would replace {', '.join(path.name for path in in_the_way)}, "
             "which tcsnb did not write or which you edited. Move that, or export to another folder."
         )
-    replace_files(index, earlier, contents)
+    replace_files(index, replace(earlier, source=source), contents)
+
+
+def _source(plan: Plan, export: Path) -> str:
+    """A digest of the way from an export to its plan, which holds when both are moved together."""
+    path, start = Path(plan.source), export.resolve()
+    if path.anchor == start.anchor:  # and so neither a bundled plan's name nor on another drive
+        path = Path(os.path.relpath(path, start))
+    return digest_of(path.as_posix())[:16]
 
 
 def _exported(plan: Plan, runs: list[PlannedRun]) -> dict[str, bytes]:

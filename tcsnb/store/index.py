@@ -1,7 +1,7 @@
 """A report's or an export's list of its files, which tells them from a user's in that folder."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 
@@ -18,6 +18,7 @@ class Index:
     # Each file's SHA-256. While one is being replaced it has two; format 1 recorded none.
     files: dict[str, list[str]] = field(default_factory=dict)
     format_version: int = FORMAT_VERSION
+    source: str | None = None  # of an export: tells apart plans of one name
 
     def wrote(self, path: Path) -> bool:
         """Whether this is one of its files, unedited."""
@@ -55,11 +56,11 @@ def replace_files(path: Path, earlier: Index, contents: Mapping[str, bytes]) -> 
     new = {name: [sha256(content).hexdigest()] for name, content in contents.items()}
     # Both versions are listed first, so that an interruption leaves no file unaccounted for.
     both = {name: own.get(name, []) + new.get(name, []) for name in own | new}
-    write_json(path, asdict(Index(earlier.plan, earlier.profile, both)))
+    write_json(path, asdict(replace(earlier, files=both, format_version=FORMAT_VERSION)))
     for name, content in contents.items():
         if own.get(name) != new[name]:
             with atomic(folder / name) as scratch:
                 scratch.write_bytes(content)
     for name in own.keys() - new.keys():
         (folder / name).unlink()
-    write_json(path, asdict(Index(earlier.plan, earlier.profile, new)))
+    write_json(path, asdict(replace(earlier, files=new, format_version=FORMAT_VERSION)))
