@@ -21,7 +21,7 @@ from tcsnb.data.intrinsic import read_labelled_events
 from tcsnb.data.mctaco import read_candidates
 from tcsnb.errors import UserError, suggest
 from tcsnb.estimates import cost_of
-from tcsnb.runs.project import Input, Project, local_input
+from tcsnb.runs.project import Input, Project, local_input, output_path
 from tcsnb.store.digest import digest_file, digest_of
 from tcsnb.store.models import find_model
 from tcsnb.store.snapshot import Snapshot, model_files
@@ -160,6 +160,7 @@ PROJECT = Project(
         "Tuples": _check_tuples,
         "File": local_input,
         "Model": _check_model,
+        "OutputPath": output_path,
         "PublicData": _check_public_data,
         "Questions": _check_questions,
         "QuestionText": partial(_check_questions, labelled=False),

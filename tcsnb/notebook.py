@@ -7,6 +7,7 @@ a run's identity by their contents.
 import re
 from contextlib import suppress
 from importlib import metadata
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Annotated, Any, Literal, get_type_hints
 
@@ -23,8 +24,10 @@ from tcsnb import __version__
 from tcsnb.errors import UserError, located, suggest
 from tcsnb.runs.notebooks import Parameter
 from tcsnb.runs.plan import NEUTRAL
+from tcsnb.runs.project import named_in_text
 from tcsnb.store import run as files
 from tcsnb.store.atomic import read_json, remove, write_json
+from tcsnb.store.manifest import set_aside
 from tcsnb.store.rows import PlanRows
 from tcsnb.store.run import Run, inherited_caveats
 
@@ -37,6 +40,7 @@ __all__ = [
     "Model",
     "NonNegativeFloat",
     "NonNegativeInt",
+    "OutputPath",
     "PlanRows",
     "PositiveFloat",
     "PositiveInt",
@@ -60,6 +64,7 @@ Events = str  # realnews, udst, everyday, or a file of marked sentence, dimensio
 File = str  # a file or a folder that must exist
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Model = str  # a hub name, a folder, or a finished run
+OutputPath = str  # a file or a folder to write to, whose contents do not count
 PublicData = Literal["udstime", "tempeval3"]
 Questions = str  # a data name such as "mctaco/dev", or a labelled file in MC-TACO's format
 QuestionText = str  # the same, but a file needs no labels
@@ -68,10 +73,9 @@ TaskData = str  # the data name of any fine-tuning task, or a labelled file of q
 Tuples = str  # "sample", a tuple file, or the run that made one
 WordList = str  # a file of one word a line
 
-_ANSWERS = (files.RECORDS, files.PREDICTIONS, files.PROBABILITIES, files.SHARED)
 # What a training would go on from or add to, or leave standing beside its own results.
-_OF_A_TRAINING = [files.CHECKPOINT, files.EPOCHS, files.FOLDS, files.METRICS, *_ANSWERS]
-_OF_A_TRAINING += [files.HELD_OUT_PREFIX + name for name in _ANSWERS]
+_OF_A_TRAINING = [files.CHECKPOINT, files.EPOCHS, files.FOLDS, files.METRICS, *files.ANSWERS]
+_OF_A_TRAINING += [files.HELD_OUT_PREFIX + name for name in files.ANSWERS]
 
 
 def check_parameters(namespace: dict[str, Any]) -> None:
@@ -93,19 +97,24 @@ def check_parameters(namespace: dict[str, Any]) -> None:
 def run_for(namespace: dict[str, Any]) -> Run:
     """Given `globals()`, check the parameters as they now stand, and give the run to train in.
 
-    That is `run`, unless it was trained in with other parameters. Then it is a new folder or, if
-    `run_dir` names one, that folder without the earlier training's results.
+    That is `run`, unless it was trained in with other parameters or inputs. Then it is a new folder
+    or, if `run_dir` names one, that folder without the earlier training's results.
     """
     check_parameters(namespace)
     run, named = namespace["run"], namespace["run_dir"]
     if named or run.checkpoint:
         run = Run(named)
-    now = {name: repr(namespace[name]) for name in _declared(namespace) if name not in NEUTRAL}
+    now = {
+        name: [repr(namespace[name]), *_input_identities(namespace, name)]
+        for name in _declared(namespace)
+        if name not in NEUTRAL
+    }
     record = run.scratch / "parameters.json"
     if record.exists() and read_json(record) != now:
         if not named:
             run = Run()
-            print(f"The parameters have changed, so results now go to {run.folder}")
+            print(f"A parameter or an input has changed, so results now go to {run.folder}")
+        set_aside(run.folder, [files.EPOCHS, files.FOLDS])
         for name in _OF_A_TRAINING:
             remove(run.folder / name)
     write_json(run.scratch / record.name, now)
@@ -115,6 +124,19 @@ def run_for(namespace: dict[str, Any]) -> Run:
 def versions(*packages: str) -> str:
     listed = (f"{name} {metadata.version(name)}" for name in packages)
     return ", ".join([f"tcsnb {__version__}", *listed])
+
+
+def _input_identities(namespace: dict[str, Any], name: str) -> list[str]:
+    """Of what a parameter names, as a plan would take them."""
+    from tcsnb.bundle import PROJECT  # imports the readers of data, which few notebooks need
+
+    # The types are all aliases of `str`, so only an annotation's text tells them apart.
+    words = re.findall(r"\w+", str(namespace["__annotations__"][name]))
+    check = next((PROJECT.checks[word] for word in words if word in PROJECT.checks), named_in_text)
+    values = namespace[name] if isinstance(namespace[name], list) else [namespace[name]]
+    with located(name):
+        inputs = [check(value, Path()) for value in values if isinstance(value, str) and value]
+    return [found.identity for found in inputs if found]
 
 
 def _declared(namespace: dict[str, Any]) -> dict[str, Parameter]:

@@ -13,11 +13,13 @@ import pytest
 import torch
 from jupyter_client.manager import KernelManager
 
+import tcsnb.notebook
 from tcsnb.bundle import PROJECT
 from tcsnb.data.catalog import BENCHMARKS, SAMPLE_NAMES, TAGGER_SETS
 from tcsnb.errors import UserError
 from tcsnb.notebook import Benchmark, PublicData, Run, run_for
 from tcsnb.runs.notebooks import read_notebook
+from tcsnb.store.atomic import write_text
 from tcsnb.training import loop
 
 NOTEBOOKS = sorted(PROJECT.notebooks.glob("*.ipynb"))
@@ -137,6 +139,28 @@ def test_results_of_other_parameters_are_never_gone_on_from(run_dir):
     assert not any((second.folder / name).exists() for name in left)
     assert (first.folder / "notes.txt").exists()
     assert (first.folder / "metrics.json").exists() == (not run_dir)
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "file"),
+    [
+        ("TaskData | None", "rows.tsv", "rows.tsv"),
+        ("list[Corpus]", ["news/*.txt"], "news/a.txt"),
+        ("Model", "bert", "bert/vocab.txt"),
+        (str, "rows.tsv", "rows.tsv"),
+    ],
+)
+def test_results_of_an_edited_input_are_never_gone_on_from(kind, value, file):
+    row = "We ran.\tHow long?\tan hour\t{}\tEvent Duration\n"
+    given = vars(tcsnb.notebook) | {"data": value, "run_dir": "mine", "run": Run("mine")}
+    given["__annotations__"] = {"data": kind, "run_dir": str}
+    left = [Path("mine/checkpoint.pt"), Path("mine/folds/1.json")]
+    for path in left:  # with no record, as a plan leaves a run that it resumes
+        write_text(path, "{}")
+    for label, resumes in [("yes", True), ("yes", True), ("no", False)]:
+        write_text(Path(file), row.format(label))
+        run_for(given)
+        assert [path.exists() for path in left] == [resumes, resumes]
 
 
 # For each notebook that trains: where a user starts, and what they then change.

@@ -9,9 +9,10 @@ import pandas as pd
 
 from tcsnb.data.tuples import TemporalTuple, read_tuples, write_tuples
 from tcsnb.errors import UserError, suggest
+from tcsnb.store.run import HELD_OUT as HELD_OUT
+from tcsnb.store.run import TUPLES as TUPLES
 from tcsnb.temporal.dimensions import MAIN_DIMENSIONS
 
-TUPLES, HELD_OUT = "tuples.parquet", "held_out.parquet"  # their names in a run's folder
 HELD_OUT_PER_LABEL = 60
 MAX_HELD_OUT_SHARE = 0.2  # of a label's tuples
 MAX_WEIGHT = 6.0  # about the largest in the authors' release

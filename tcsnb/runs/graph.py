@@ -1,7 +1,6 @@
 """From steps to runs: sweeps expanded, references followed, and each run given its identity."""
 
 import math
-import os
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
@@ -13,7 +12,7 @@ from typing import Any
 from tcsnb.errors import UserError, located
 from tcsnb.runs.notebooks import MODEL_KIND, ROWS_KIND, Parameter
 from tcsnb.runs.plan import NEUTRAL, RUN_DIR, SEED, Plan, Reference, Step, require_step
-from tcsnb.runs.project import Input, Project, local_input
+from tcsnb.runs.project import Input, Project, named_in_text
 from tcsnb.runs.stored import OUT_OF_DATE, StoredRuns
 from tcsnb.store.rows import PlanRow
 from tcsnb.store.run import RUNS
@@ -236,21 +235,11 @@ class _Builder:
             if parameter.kind:
                 self._inputs[key] = self._project.checks[parameter.kind](value, setting.base)
             else:
-                self._inputs[key] = _named_in_text(value, setting.base)
+                self._inputs[key] = named_in_text(value, setting.base)
         if (found := self._inputs[key]) is None:
             return value, value, value
         run.inputs.append((setting.place, found))
         return found.value, found.shown, found.identity
-
-
-def _named_in_text(value: str, base: Path) -> Input | None:
-    """The file or folder that a plain `str` names. A bare word, such as train, names no folder."""
-    # os.path, unlike Path, takes any text: too long, or with a NUL.
-    path = base / (os.path.expanduser(value) if value.startswith("~/") else value)  # noqa: PTH111
-    is_path = re.search(r"[/\\]", value) and re.search(r"\w", value)
-    if os.path.isfile(path) or (is_path and os.path.isdir(path)):  # noqa: PTH112, PTH113
-        return replace(local_input(value, base), declared=False)
-    return None
 
 
 def as_row(seeds: list[PlannedRun]) -> PlanRow:

@@ -1,7 +1,9 @@
 """What the runner is told about the project whose notebooks it runs."""
 
+import os
+import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -52,3 +54,18 @@ def local_input(value: str, base: Path) -> Input:
         raise UserError(f"no such file or folder: {path if value else repr(value)}.")
     snapshot = Snapshot.take(path, plain_files)
     return Input(str(path), snapshot.digest, path.name, snapshot=snapshot)
+
+
+def named_in_text(value: str, base: Path) -> Input | None:
+    """The file or folder that a plain `str` names. A bare word, such as train, names no folder."""
+    # os.path, unlike Path, takes any text: too long, or with a NUL.
+    path = base / (os.path.expanduser(value) if value.startswith("~/") else value)  # noqa: PTH111
+    is_path = re.search(r"[/\\]", value) and re.search(r"\w", value)
+    if os.path.isfile(path) or (is_path and os.path.isdir(path)):  # noqa: PTH112, PTH113
+        return replace(local_input(value, base), declared=False)
+    return None
+
+
+def output_path(value: str, base: Path) -> Input:
+    """A place to write, known by its path as the user wrote it."""
+    return Input(value and str((base / Path(value).expanduser()).resolve()), value, value)

@@ -11,7 +11,7 @@ from tcsnb.runs.plan import KEEP_MODEL
 from tcsnb.runs.records import PlanRecord, kept_weights, plan_records
 from tcsnb.store import run as files
 from tcsnb.store.atomic import remove, write_json
-from tcsnb.store.manifest import read_manifest
+from tcsnb.store.manifest import read_manifest, set_aside
 from tcsnb.store.snapshot import model_base
 
 _WEIGHTS = (files.MODEL, files.EPOCHS, files.CHECKPOINT, files.SCRATCH)
@@ -56,6 +56,7 @@ def remove_weights(run: StoredRun) -> bool:
             if (manifest := read_manifest(run.folder)) and KEEP_MODEL in manifest["parameters"]:
                 manifest["parameters"][KEEP_MODEL] = False  # a plan that wants them trains again
                 write_json(run.folder / files.MANIFEST, manifest)
+            set_aside(run.folder, _WEIGHTS)
             for path in (run.folder / name for name in _WEIGHTS):
                 if path.exists():  # renamed first, so that half a model never looks whole
                     remove(path.replace(path.with_name(f".{path.name}.removed")))

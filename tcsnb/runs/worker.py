@@ -22,7 +22,14 @@ from tcsnb.errors import UserError
 from tcsnb.store import run as files
 from tcsnb.store.atomic import full_disk, read_json, remove, saving, write_json
 from tcsnb.store.lifeline import end_with_parent
-from tcsnb.store.manifest import read_manifest, reset_run, source_commit, write_manifest
+from tcsnb.store.manifest import (
+    added_files,
+    read_manifest,
+    reset_run,
+    result_files,
+    source_commit,
+    write_manifest,
+)
 from tcsnb.store.snapshot import Snapshot
 
 
@@ -111,7 +118,7 @@ def do_run(job: dict[str, Any]) -> bool:
 def _execute(job: dict[str, Any], folder: Path, log: TextIO) -> bool:
     started, clock, commit = _now(), time.monotonic(), source_commit()
     print(f"--- {job['manifest']['notebook']}, started {started}", file=log, flush=True)
-    inputs = _Inputs(job)
+    inputs, added = _Inputs(job), added_files(folder)
     watcher = _Watcher(inputs.check)
     if edited := inputs.look(declared_only=True):
         cause: str | None = f"{min(edited)} has changed since the plan started. Run the plan again."
@@ -128,15 +135,16 @@ def _execute(job: dict[str, Any], folder: Path, log: TextIO) -> bool:
     if inputs.changed:  # it may have taken hours, so it is kept, but for this report only
         names = ", ".join(sorted(Path(path).name for path in inputs.changed))
         caveat = f"{names} changed while the plan ran, so the next run of it does this step again."
+        if inputs.look() - inputs.look(declared_only=True):
+            caveat += " If a step writes there, give its parameter the type OutputPath."
         metrics["caveats"] = [*metrics.get("caveats", []), caveat]
     write_json(folder / files.METRICS, metrics)
     facts = read_json(folder / files.FACTS) if (folder / files.FACTS).exists() else {}
     times = {"started": started, "finished": _now(), "seconds": round(time.monotonic() - clock, 1)}
-    spent = (files.FACTS, files.CHECKPOINT, files.SAVE_NOW, files.SCRATCH)
-    written = sorted(path.name for path in folder.glob("[!.]*") if path.name not in spent)
+    written = sorted(result_files(folder) - added)
     outcome = {"commit": commit, **times, "files": written, "reusable": not inputs.changed}
     write_manifest(folder, {"device": None, **facts, **job["manifest"], **outcome})
-    for name in spent:
+    for name in files.SPENT:
         remove(folder / name)
     return True
 

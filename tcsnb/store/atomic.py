@@ -14,7 +14,7 @@ from tcsnb.errors import UserError
 # safetensors, tokenizers and pyarrow pass on the system's words, each in an error of its own.
 _NO_ROOM = ("No space left on device", "Disk quota exceeded", "File too large", "not enough space")
 # What saving a model writes, and so may replace.
-_MODEL_FILES = (
+MODEL_FILES = (
     *("config.json", "generation_config.json", "adapter_config.json", "tcsnb.json", "tagger.json"),
     *("model*.safetensors*", "adapter_model.*", "pytorch_model*.bin*"),
     *("tokenizer*.json", "special_tokens_map.json", "added_tokens.json"),
@@ -61,7 +61,7 @@ def _replace_model(folder: Path, new: Path) -> None:
     """Whatever else the folder holds stays in it."""
     if folder.is_dir():
         for path in list(folder.iterdir()):
-            if (new / path.name).exists() or any(map(path.match, _MODEL_FILES)):
+            if (new / path.name).exists() or any(map(path.match, MODEL_FILES)):
                 remove(path)
         if folder.is_symlink() or any(folder.iterdir()):
             for path in list(new.iterdir()):

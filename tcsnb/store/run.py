@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tcsnb.store.atomic import atomic, read_json, write_json, write_text
+from tcsnb.store.atomic import atomic, read_json, saving, write_json, write_text
 from tcsnb.store.progress import ProgressLines
 
 if TYPE_CHECKING:
@@ -39,9 +39,13 @@ SAVE_NOW = "checkpoint.request"
 SCRATCH = ".scratch"  # removed when the run finishes
 SHARED = "shared_rows.jsonl"  # test rows that were left out, as they are training rows too
 TABLES = "tables"
+TUPLES, HELD_OUT = "tuples.parquet", "held_out.parquet"
+ANSWERS = (RECORDS, PREDICTIONS, PROBABILITIES, SHARED)
 EPOCHS = "epochs"
 FOLDS = "folds"
 RESUMED_FROM = (CHECKPOINT, EPOCHS, FOLDS, MODEL)  # all else goes when a run starts again
+SPENT = (FACTS, CHECKPOINT, SAVE_NOW, SCRATCH)  # these go when it finishes
+SAVED = f"{SCRATCH}/saved.txt"  # until then, the files whose names its notebook chose
 
 
 class Run:
@@ -70,7 +74,7 @@ class Run:
         self._update(FACTS, facts)
 
     def save_text(self, name: str, text: str) -> None:
-        write_text(self.folder / name, text)
+        write_text(self._claim(name), text)
 
     def save_predictions(self, rows: Iterable[dict[str, Any]], prefix: str = "") -> None:
         self.save_text(prefix + RECORDS, "".join(f"{json.dumps(row)}\n" for row in rows))
@@ -94,15 +98,23 @@ class Run:
         """
         extras = {"title": title, "notes": list(notes), "numbers": _cells(numbers)}
         given = {key: value for key, value in extras.items() if value}
-        write_json(self.folder / TABLES / f"{name}.json", _cells(table) | given)
+        write_json(self._claim(f"{TABLES}/{name}.json"), _cells(table) | given)
 
     def save_figure(self, name: str, figure: "Figure") -> None:
         """Keep a figure for the report, as PDF and SVG, and its numbers as CSV if it has them."""
         for kind in ("pdf", "svg"):
-            with atomic(self.folder / FIGURES / f"{name}.{kind}") as scratch:
+            with atomic(self._claim(f"{FIGURES}/{name}.{kind}")) as scratch:
                 figure.savefig(scratch, format=kind)
         if numbers := getattr(figure, "numbers", ""):
-            write_text(self.folder / FIGURES / f"{name}.csv", f"\ufeff{numbers}")  # for Excel
+            self.save_text(f"{FIGURES}/{name}.csv", f"\ufeff{numbers}")  # for Excel
+
+    def _claim(self, name: str) -> Path:
+        """A file's path, noted so that a later attempt can tell it from a user's."""
+        with saving(self.folder / name):
+            self.scratch.mkdir(parents=True, exist_ok=True)
+            with (self.folder / SAVED).open("a", encoding="utf-8") as saved:
+                print(name, file=saved)
+        return self.folder / name
 
     def _update(self, name: str, entries: dict[str, Any]) -> None:
         path = self.folder / name

@@ -98,6 +98,20 @@ def test_a_folder_in_plain_text_counts_by_its_contents(planned, tmp_path):
     ]
 
 
+def test_a_step_that_writes_to_its_output_path_is_reused(write_notebook, write_plan, run, tmp_path):
+    def outcome(kind, **options):
+        write_notebook("save", f"to: {kind} = './cache'", body, first="OutputPath = str")
+        result = run(write_plan("steps: {a: {notebook: save}}"), **options)
+        return result.runs[0].state, result.report
+
+    body = "import tempfile\ntempfile.mkstemp(dir=to)"
+    (tmp_path / "cache").mkdir()
+    assert "type OutputPath" in outcome("str")[1].read_text(encoding="utf-8")
+    assert outcome("str", dry_run=True)[0] == "pending"
+    assert [outcome("OutputPath")[0] for _ in range(2)] == ["finished", "reused"]
+    assert len([*(tmp_path / "cache").iterdir()]) == 2
+
+
 @pytest.mark.parametrize(
     ("config", "key"), [("adapter_config.json", "base_model_name_or_path"), ("tagger.json", "base")]
 )

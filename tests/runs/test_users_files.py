@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 
 import tcsnb
 from tcsnb.bundle import PROJECT
@@ -15,8 +16,11 @@ from tcsnb.errors import UserError
 from tcsnb.runs.graph import plan_runs
 from tcsnb.runs.plan import load_plan
 from tcsnb.runs.records import remember
+from tcsnb.runs.storage import remove_weights
 from tcsnb.store import index
 from tcsnb.store.atomic import atomic, read_json, write_json, write_text
+from tcsnb.store.manifest import reset_run
+from tcsnb.store.run import Run
 
 RELEASE = Path(__file__).parents[1] / "releases" / "0.1.0"
 ONE = "steps: {a: {notebook: add}}"
@@ -133,11 +137,58 @@ def test_a_summary_has_the_nested_metrics(write_plan, out):
     assert "1.25 [1, 2]" in report.read_text(encoding="utf-8")
 
 
-def test_a_run_that_is_done_again_keeps_what_was_put_in_it(write_plan, run):
-    (outcome,) = run(plan := write_plan(ONE)).runs
-    write_text(outcome.folder / "notes.txt", "mine")
+MINE = {"notes.txt", ".notes", "model/README.md", "figures/mine.svg", "drafts/one/a.tex"}
+
+
+def put(folder, names):
+    for name in names:
+        write_text(folder / name, "{}")
+
+
+def held(folder):
+    return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_a_run_that_is_done_again_keeps_what_was_put_in_it(adder, write_plan, out, run):
+    plan = write_plan(ONE)
+    adder("for name in ('model/own.pt', 'figures/own.svg'): Run(run_dir).save_text(name, '')")
+    folder = begin(plan, out)[0].folder
+    put(folder, ["model/early.txt"])  # stays there while the run is resumed
+    assert run(plan).ok
+    put(folder, MINE)
     assert run(plan, force=True).ok
-    assert contents(outcome.folder / "kept") == {"notes.txt": b"mine"}
+    assert held(folder / "kept") == MINE | {"model/early.txt"}
+
+
+@pytest.mark.parametrize("finished", [True, False])
+def test_a_run_with_no_list_of_its_files_keeps_what_was_put_in_it(tmp_path, finished):
+    folder = shutil.copytree(RELEASE / "finetuning_run", tmp_path / "run")
+    if not finished:
+        (folder / "manifest.json").unlink()
+        Run(folder).save_figure("loss", Figure())
+        Run(folder).save_table("errors", pd.DataFrame())
+    put(folder, [*MINE, "model/model.safetensors", "epochs/1/config.json", "folds/1.json"])
+    reset_run(folder)
+    assert held(folder) == {f"kept/{name}" for name in MINE}
+
+
+def test_cleaning_keeps_what_was_put_beside_the_weights(write_plan, out):
+    put(folder := finish(write_plan(ONE), out), MINE)
+    assert remove_weights(*tcsnb.status(out=out))
+    assert held(folder / "kept") == {"model/README.md"} and not (folder / "model").exists()
+
+
+def test_plans_of_one_name_keep_their_own_exports(out, tmp_path):
+    def export(project, folder):
+        write_text(plan := project / folder / "plan.yaml", "steps: {a: {notebook: 04_finetuning}}")
+        finish(plan, out)
+        tcsnb.report(plan, out=out, export=project / "export")
+
+    export(tmp_path / "paper", "a")
+    moved = (tmp_path / "paper").rename(tmp_path / "moved")
+    export(moved, "a")
+    with pytest.raises(UserError, match="export of another plan named plan"):
+        export(moved, "b")
 
 
 def test_saving_a_model_replaces_only_a_model(tmp_path):
