@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
+from scipy.optimize import brentq
 
 from tcsnb.mining.stated import StatedTime
 from tcsnb.tagger.inputs import OUTPUTS
@@ -11,6 +12,9 @@ from tcsnb.temporal.dimensions import DIMENSIONS
 from tcsnb.temporal.distributions import Distribution
 
 _EDGES, _SEASONS = np.cumsum(SIZES)[:-1], SEASONS.numpy().astype(float)
+# Soft targets spread a distribution, and a range of whole labels holds more than was asked for. With
+# this, the 80% range holds the label of about 80% of the dev split's events.
+_TEMPERATURE = 0.55
 _STEEPNESS = 4  # of the turn from a distribution to a flat one, as "none" passes even odds
 _LEAST_KEPT = 0.02  # of its shape, so that there is always a likeliest label
 
@@ -24,10 +28,25 @@ def as_distributions(
         if time := stated.get(name):
             found[name] = _as_stated(time, logits, text)
             continue
-        shape = Distribution.from_logits(name, logits).probabilities
+        shape = _calibrated(name, logits).probabilities
         kept = max(_sigmoid(-_STEEPNESS * odds), _LEAST_KEPT)
         found[name] = Distribution(name, kept * shape + (1 - kept) / len(shape), "", _sigmoid(odds))
     return found | _month_and_season(found["month"])
+
+
+def _calibrated(dimension: str, logits: np.ndarray) -> Distribution:
+    """Units are narrowed around the same mean, which ranks events better than a narrowed one."""
+    plain = Distribution.from_logits(dimension, logits)
+    if DIMENSIONS[dimension].shape != "ordered":
+        return plain
+
+    def tilted(slope: float) -> Distribution:
+        ramp = slope * np.arange(len(logits))
+        return Distribution.from_logits(dimension, logits / _TEMPERATURE + ramp)
+
+    steepest = 2 * np.ptp(logits) + 50  # puts all on an end label
+    mean = np.clip(plain.mean_rank, 1e-9, len(logits) - 1 - 1e-9)
+    return tilted(brentq(lambda slope: tilted(slope).mean_rank - mean, -steepest, steepest))
 
 
 def _as_stated(time: StatedTime, logits: np.ndarray, text: str) -> Distribution:

@@ -121,4 +121,4 @@ class Distribution:
         if self.dimension != "day_of_week":
             return False
         working, weekend = np.split(self.probabilities, [len(WORKING_DAYS)])
-        return bool(weekend.max() < working.min() > working.max() / 2)
+        return bool(weekend.max() < working.min() and working.max() < 0.35)

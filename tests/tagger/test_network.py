@@ -119,6 +119,8 @@ def test_any_logits_give_distributions_whose_month_and_season_agree(values, none
     found = as_distributions(values, none, {}, "")
     month, season = found["month"], found["season"]
     assert all(each.probabilities.sum() == pytest.approx(1) for each in found.values())
+    plain = Distribution.from_logits("duration", values[: SIZES[0]])
+    assert found["duration"].mean_rank == pytest.approx(plain.mean_rank, abs=1e-6)
     assert month.is_flat == season.is_flat
     assert month.is_flat or month.best() in SEASON_MONTHS[season.best()]
     assert none[0] < 1 or found["frequency"].reading() == "does not recur"
