@@ -79,7 +79,7 @@ def test_each_table_agrees_with_its_runs_and_stands_in_the_docs(folder):
             table, _, notes = path.read_text(encoding="utf-8").partition("\n\n")
             marks = re.findall(r"^- (†.*)", notes, re.MULTILINE)
             assert any(all(part in page for part in [f"\n\n{table}\n\n", *marks]) for page in pages)
-    else:
+    elif folder.parent.name != "tagger":  # its card has more, and a test of its own
         table = (folder / "summary.md").read_text(encoding="utf-8").partition("\n\n")[0].strip()
         assert table and any(re.sub(r" †\d+", "", f"\n\n{table}\n\n") in page for page in pages)
 

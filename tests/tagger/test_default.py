@@ -20,6 +20,7 @@ from tcsnb.errors import UserError
 from tcsnb.models.hardware import choose_hardware
 from tcsnb.store.atomic import read_json
 from tcsnb.store.models import find_model
+from tcsnb.store.rows import look_up
 from tcsnb.tagger.network import Network
 from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS
 
@@ -57,6 +58,27 @@ def test_its_behaviour_is_what_the_card_reports():
     for kind, share in reported.items():
         passed = [outcome.passed for outcome in outcomes if outcome.case.kind == kind]
         assert sum(passed) == pytest.approx(share * len(passed), abs=1.1)  # a close call may flip
+
+
+def test_every_score_on_the_card_was_measured():
+    card = (find_model("tagger").parent / "README.md").read_text(encoding="utf-8")
+    runs = [read_json(RESULTS / f"{name}.metrics.json") for name in ("tagger", "shipped", "bert")]
+    rows = [
+        line[2:-2].split(" | ")[1:] for line in card.splitlines() if re.search(r"\d\] \|", line)
+    ]
+
+    def cell(run, name, digits):
+        if name not in run["intervals"]:
+            return ""
+        numbers = (look_up(run, name), *run["intervals"][name])
+        return "{} [{}, {}]".format(*(f"{x * (1 if digits else 100):.{digits}f}" for x in numbers))
+
+    measured = [
+        [f"{count:,}", *(cell(run, name, digits) for run in runs)]
+        for name, count in runs[0]["counts"].items()
+        for digits in (0, 2, 3)
+    ]
+    assert len(rows) == 20 and [row for row in rows if row not in measured] == []
 
 
 def test_the_answers_that_once_embarrassed_us(device):
