@@ -61,15 +61,15 @@ def paired_interval(
 
 def _redrawn(seeds: Sequence[Tally], metric: str) -> np.ndarray:
     parts = np.array([each.parts[metric] for each in seeds])  # [seeds, 2, groups]
-    sums = parts @ _draws(parts.shape[-1])
+    sums = parts @ _draws(parts.shape[-1], RESAMPLES)
     with np.errstate(invalid="ignore"):  # a small category may not be drawn at all
         return (sums[:, 0] / sums[:, 1]).mean(axis=0)
 
 
 @lru_cache(maxsize=1)
-def _draws(groups: int) -> np.ndarray:
+def _draws(groups: int, resamples: int) -> np.ndarray:
     """[groups, resamples]: how often each group is drawn."""
-    counts = np.random.default_rng(0).multinomial(groups, np.ones(groups) / groups, RESAMPLES)
+    counts = np.random.default_rng(0).multinomial(groups, np.ones(groups) / groups, resamples)
     return counts.T.astype(float)
 
 
