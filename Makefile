@@ -22,7 +22,7 @@ test-slurm: $(READY)
 test-install: $(READY)
 	PYTHON="$(PYTHON)" $(BIN)/python -m pytest -m install $(ARGS)
 
-# After raising a stage's number in tcsnb/bundle.py, or adding a stage.
+# After raising a stage's number in tcsnb/project/bundle.py, or adding a stage.
 record: $(READY)
 	RECORD=1 $(BIN)/python -m pytest -q tests/test_stage_results.py
 

@@ -17,6 +17,7 @@ dependencies:
   - jinja2>=3.1
   - joblib>=1.4
   - jupyterlab>=4.2
+  - lazy-loader>=0.4
   - matplotlib-base>=3.9
   - nbconvert-core>=7.16
   - nltk>=3.9.1

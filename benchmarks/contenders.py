@@ -8,12 +8,12 @@ import torch
 import transformers
 
 from benchmarks.turns import Lap
+from tcsnb.finetuning.objective import Classification
 from tcsnb.models.batch import Tokens
 from tcsnb.models.hardware import Hardware
 from tcsnb.models.heads import class_logits
 from tcsnb.models.inference import infer
-from tcsnb.training.classification import Classification
-from tcsnb.training.step import Recipe, Stepper
+from tcsnb.training.loop import Hyperparameters, OptimizerStep
 
 BATCH_SIZE = 32
 PRODUCT_SIZE, PRODUCT_REPEATS = 2048, 20
@@ -48,11 +48,11 @@ class Entry:
 def train_tuned(entry: Entry, lap: Lap) -> None:
     examples = [example for step in entry.steps for example in step]
     objective = Classification(entry.model(), examples, [len(e.ids) % 2 for e in examples])
-    stepper = Stepper(objective, Recipe(), entry.hardware, len(entry.steps))
+    optimizer_step = OptimizerStep(objective, Hyperparameters(), entry.hardware, len(entry.steps))
     random = np.random.default_rng(0)
     lap()
     for indices in np.arange(len(examples)).reshape(-1, BATCH_SIZE):
-        stepper(objective.parts(indices, random))
+        optimizer_step(objective.parts(indices, random))
         lap()
 
 
@@ -71,8 +71,8 @@ def train_stock(entry: Entry, lap: Lap) -> None:
             folder,
             per_device_train_batch_size=BATCH_SIZE,
             num_train_epochs=1,
-            learning_rate=Recipe.learning_rate,
-            weight_decay=Recipe.weight_decay,
+            learning_rate=Hyperparameters.learning_rate,
+            weight_decay=Hyperparameters.weight_decay,
             bf16=entry.hardware.precision == "bf16",
             fp16=entry.hardware.precision == "fp16",
             use_cpu=entry.hardware.device.type == "cpu",

@@ -1,6 +1,6 @@
 """Time the miner against parsing every sentence, and measure it against PropBank.
 
-    python benchmarks/mining.py CORPUS... [--documents N] [--propbank en_ewt-up-dev.conllu]
+    python -m benchmarks.mining CORPUS... [--documents N] [--propbank en_ewt-up-dev.conllu]
 
 Both timings are of one process, with the parser loaded beforehand.
 """
@@ -11,11 +11,11 @@ from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 
+from benchmarks.agreement import measure_agreement
+from benchmarks.propbank import read_propbank
 from tcsnb.data.corpus import Document, open_corpus
-from tcsnb.data.propbank import read_propbank
 from tcsnb.data.srl import Sentence, link_neighbours
 from tcsnb.data.tuples import TemporalTuple
-from tcsnb.mining.agreement import measure_agreement
 from tcsnb.mining.events import make_tuples
 from tcsnb.mining.parsing import attach_phrases, find_arguments
 from tcsnb.mining.pipeline import MAX_SENTENCE_CHARACTERS, Batch, mine_batch

@@ -18,9 +18,8 @@ from pathlib import Path
 
 import psutil
 
-from tcsnb.data.events import Event
-from tcsnb.data.splits import save_tuples
-from tcsnb.data.tuples import read_tuples
+from tcsnb.data.marked_events import Event
+from tcsnb.data.tuples import read_tuples, save_tuples
 
 SENTENCES, RUNS, TRAINED_TUPLES = 3000, 1000, 0.02
 

@@ -22,15 +22,17 @@ from benchmarks.turns import Lap, race
 from tcsnb.errors import UserError
 from tcsnb.models.batch import Tokens
 from tcsnb.models.hardware import Hardware, choose_hardware
-from tcsnb.training.step import Recipe, Stepper
-from tcsnb.training.tapt.loss import Masked, PretrainingLoss, collate
+from tcsnb.training.loop import Hyperparameters, OptimizerStep
+from tcsnb.training.masked_lm import Masked, MaskedLMObjective, Target
 
 TARGET = 1.5
 COMPARED_STEPS = 4
 TOLERANCE = 0.002  # of the loss; bf16 rounds the two paths differently
 IGNORED = -100  # the label of a token that stock models leave out of the loss
 # Trainer's own optimiser and schedule, so that the two losses can be followed step by step.
-RECIPE = Recipe(learning_rate=3e-5, warmup=0, adam_epsilon=1e-8, bias_correction=True)
+HYPERPARAMETERS = Hyperparameters(
+    learning_rate=3e-5, warmup=0, adam_epsilon=1e-8, bias_correction=True
+)
 
 
 @dataclass(frozen=True)
@@ -54,18 +56,18 @@ class Entry:
 def dev_examples(count: int, rate: float) -> tuple[list[Masked], str]:
     random = np.random.default_rng(0)
     try:
-        from tcsnb.models.masked_lm import MaskedLM
-        from tcsnb.training.tapt.masking import Strategy
-        from tcsnb.training.tapt.objective import TaptObjective
-        from tcsnb.training.tapt.pairs import question_pairs
+        from tcsnb.tapt.inputs import question_pairs
+        from tcsnb.tapt.masking import Strategy
+        from tcsnb.tapt.model import MaskedLM
+        from tcsnb.tapt.objective import TaptObjective
 
         pairs, _ = question_pairs("mctaco/dev")
-        learner = MaskedLM.load("google/bert_uncased_L-2_H-128_A-2")  # BERT-base's vocabulary
+        masked_lm = MaskedLM.load("google/bert_uncased_L-2_H-128_A-2")  # BERT-base's vocabulary
     except (ImportError, OSError, UserError) as error:
         examples = [random_example(rate, random) for _ in range(count)]
         return examples, f"random tokens with the lengths of MC-TACO's dev rows ({error})"
-    chances = Strategy(rate=rate).chances([pair.words() for pair in pairs])
-    objective = TaptObjective(learner, pairs, chances)
+    probabilities = Strategy(rate=rate).probabilities([pair.words() for pair in pairs])
+    objective = TaptObjective(masked_lm, pairs, probabilities)
     indices = random.integers(len(pairs), size=count)
     return [objective.mask(index, random) for index in indices], "MC-TACO's dev rows"
 
@@ -77,7 +79,9 @@ def random_example(rate: float, random: np.random.Generator) -> Masked:
     ids, targets = random.integers(1000, 30000, (2, length)).tolist()
     read = [position for position in range(1, length) if random.random() < rate]
     tokens = Tokens(ids, [0] * length, [0, *read])
-    return Masked(tokens, targets[: len(read)], int(random.integers(2)))
+    return Masked(
+        tokens, [Target([each]) for each in targets[: len(read)]], int(random.integers(2))
+    )
 
 
 def stock_batch(examples: list[Masked]) -> dict[str, torch.Tensor]:
@@ -87,9 +91,9 @@ def stock_batch(examples: list[Masked]) -> dict[str, torch.Tensor]:
         return pad_sequence([torch.tensor(row) for row in rows], True, filler)
 
     labels = [[IGNORED] * len(example.tokens.ids) for example in examples]
-    for row, (tokens, targets, _) in zip(labels, examples, strict=True):
+    for row, (tokens, targets, *_) in zip(labels, examples, strict=True):
         for position, target in zip(tokens.read[1:], targets, strict=True):
-            row[position] = target
+            row[position] = target.ids[0]
     return {
         "input_ids": table([example.tokens.ids for example in examples]),
         "token_type_ids": table([example.tokens.segments for example in examples]),
@@ -100,12 +104,12 @@ def stock_batch(examples: list[Masked]) -> dict[str, torch.Tensor]:
 
 
 def train_tuned(entry: Entry, lap: Lap) -> list[float]:
-    steps = in_batches(entry.examples)
-    stepper = Stepper(PretrainingLoss(entry.model()), RECIPE, entry.hardware, len(steps))
+    steps, objective = in_batches(entry.examples), MaskedLMObjective(entry.model())
+    optimizer_step = OptimizerStep(objective, HYPERPARAMETERS, entry.hardware, len(steps))
     losses = []
     lap()
     for examples in steps:
-        losses.append(stepper([collate(examples)]))
+        losses.append(optimizer_step([objective.collate(examples, examples)]))
         lap()
     return torch.stack(losses).tolist()
 
@@ -126,8 +130,8 @@ def train_stock(entry: Entry, lap: Lap) -> list[float]:
             max_steps=len(entry.examples) // BATCH_SIZE,
             per_device_train_batch_size=BATCH_SIZE,
             train_sampling_strategy="sequential",
-            learning_rate=RECIPE.learning_rate,
-            weight_decay=RECIPE.weight_decay,
+            learning_rate=HYPERPARAMETERS.learning_rate,
+            weight_decay=HYPERPARAMETERS.weight_decay,
             use_cpu=device.type == "cpu",
             bf16=precision == "bf16",
             fp16=precision == "fp16",

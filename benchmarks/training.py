@@ -31,7 +31,7 @@ LENGTH_PERCENTILES = {0: 20, 5: 28, 25: 33, 50: 37, 75: 43, 95: 53, 100: 74}
 def dev_examples() -> tuple[list[Tokens], str]:
     try:
         from tcsnb.data.mctaco import read_candidates
-        from tcsnb.models.answerer import tokenize_candidates
+        from tcsnb.finetuning.answerer import tokenize_candidates
 
         candidates = read_candidates("mctaco/dev")
         tokenizer = transformers.AutoTokenizer.from_pretrained("google-bert/bert-base-uncased")

@@ -7,7 +7,7 @@ from pathlib import Path
 import papermill
 from nbconvert import HTMLExporter
 
-from tcsnb.bundle import PROJECT
+from tcsnb.project.bundle import PROJECT
 
 
 def export(source: Path, folder: Path) -> Path:

@@ -1,4 +1,4 @@
-# The model in tcsnb/tagger/model is the `model` folder of the step `train`.
+# The model in tcsnb/tagger/weights is the `model` folder of the step `train`.
 format_version: 1
 title: The tagger
 description: Its answers beside the shipped TacoLM's and BERT's. Higher is better, but for RealNews.

@@ -8,19 +8,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tcsnb.errors import UserError, suggest
-from tcsnb.store.models import SHIPPED, TAGGER, is_tagger
+from tcsnb.store.model_names import SHIPPED, TAGGER, is_tagger
 from tcsnb.store.progress import ProgressLines
 from tcsnb.store.run import DEFAULT_OUT
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from tcsnb.annotation import Annotation
     from tcsnb.data.sources import DataStatus
-    from tcsnb.evaluation.mctaco import Score
+    from tcsnb.evaluation.em_f1 import Score
+    from tcsnb.finetuning.answerer import Answer
     from tcsnb.mining.pipeline import MiningSummary
-    from tcsnb.models.answerer import Answer
-    from tcsnb.prediction import Prediction
+    from tcsnb.predicting.annotation import Annotation
+    from tcsnb.predicting.prediction import Prediction
     from tcsnb.runs.driver import PlanResult
     from tcsnb.runs.storage import StoredRun
     from tcsnb.viz.widgets.explorer import Explorer
@@ -43,7 +43,7 @@ def run(
     `plan` is a path or a bundled plan's name, and `set` maps "STEP.PARAM" to a value. A mistake in
     the plan raises `UserError` before anything runs; a failed run shows in the result.
     """
-    from tcsnb.bundle import PROJECT
+    from tcsnb.project.bundle import PROJECT
     from tcsnb.runs.driver import run_plan
 
     return run_plan(
@@ -72,7 +72,7 @@ def report(
 
     `export` is a folder that also gets the runs' metrics, manifests and predictions.
     """
-    from tcsnb.bundle import PROJECT
+    from tcsnb.project.bundle import PROJECT
     from tcsnb.runs.driver import report_plan
 
     folder = None if export is None else Path(export)
@@ -105,7 +105,7 @@ def clean(
 
 def lab(folder: str | Path = ".") -> None:
     """Copy the notebooks and plans to `folder`, overwriting nothing, and open JupyterLab there."""
-    from tcsnb.workspace import copy_bundle, open_lab
+    from tcsnb.project.workspace import copy_bundle, open_lab
 
     copy_bundle(Path(folder))
     open_lab(Path(folder))
@@ -124,8 +124,8 @@ def predict(
     line. `auxiliary` adds upper bound and hierarchy. The default model is the tagger or, for those
     two, the shipped TacoLM.
     """
-    from tcsnb.data.events import read_sentences
-    from tcsnb.prediction import Prediction, find_events, parsed_main_verb
+    from tcsnb.data.marked_events import read_sentences
+    from tcsnb.predicting.prediction import Prediction, find_events, parsed_main_verb
     from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS
 
     given = {f"Sentence {n}": text for n, text in enumerate(_flattened(texts), 1)}
@@ -139,7 +139,7 @@ def predict(
     events = find_events(given, (lambda _: (0, 0)) if is_tagger(model) else parsed_main_verb)
 
     from tcsnb.models.hardware import choose_hardware
-    from tcsnb.tagger import Tagger, load_predictor
+    from tcsnb.tagger.model import Tagger, load_predictor
 
     hardware, system = choose_hardware(device), load_predictor(model)
     if isinstance(system, Tagger):
@@ -161,7 +161,7 @@ def annotate(text: str, *, model: str | Path = TAGGER, device: str = "auto") -> 
         raise UserError(f"annotate takes the text itself, not a {type(text).__name__}.")
     check_text(text)  # before the slow imports: fail quickly
 
-    from tcsnb.annotator import Annotator
+    from tcsnb.predicting.annotator import Annotator
 
     return Annotator(model, device, _progress())(text)
 
@@ -187,12 +187,12 @@ def explore(
 def redraw(numbers: str | Path) -> Figure:
     """Draw a figure again from its CSV file, without a model."""
     from tcsnb.viz import (  # noqa: F401
-        answers,
-        distributions,
-        embeddings,
-        plausibility,
-        sentences,
-        temporal,
+        candidate_plots,
+        distribution_plots,
+        embedding_plots,
+        plausibility_plots,
+        temporal_plots,
+        word_plots,
     )
     from tcsnb.viz.numbers import draw_from_file
 
@@ -224,7 +224,7 @@ def answer(file: str | Path, model: str | Path, *, device: str = "auto") -> list
 
 def iter_answers(file: str | Path, model: str | Path, *, device: str = "auto") -> Iterator[Answer]:
     """The same a row at a time, in memory that does not grow with the file."""
-    from tcsnb.evaluation.answering import answer_file
+    from tcsnb.finetuning.answer_files import answer_file
 
     return answer_file(file, model, device, _progress())
 
@@ -233,8 +233,8 @@ def score(gold: str | Path, predictions: str | Path) -> Score:
     """MC-TACO's EM and F1. `gold` is a data name or a file; `predictions` a file or a run."""
     from tcsnb.data.mctaco import read_candidates
     from tcsnb.data.sources import sample_caveats
+    from tcsnb.evaluation.em_f1 import score_predictions
     from tcsnb.evaluation.matching import match_predictions
-    from tcsnb.evaluation.mctaco import score_predictions
     from tcsnb.tasks.sets import shared_caveats
 
     candidates = read_candidates(gold)

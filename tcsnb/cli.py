@@ -16,7 +16,7 @@ from rich.table import Table
 
 from tcsnb import __version__, api
 from tcsnb.errors import UserError
-from tcsnb.store.models import TAGGER
+from tcsnb.store.model_names import TAGGER
 from tcsnb.store.progress import ProgressLines
 from tcsnb.store.run import DEFAULT_OUT
 
@@ -66,7 +66,7 @@ def run(
     force: Annotated[bool, typer.Option("--force", help="Do finished runs again.")] = False,
 ) -> None:
     """Run a plan's notebooks, and print the path of its report."""
-    from tcsnb.estimates import describe
+    from tcsnb.project.costs import describe
 
     result = api.run(
         plan,
@@ -192,9 +192,9 @@ def annotate(
     device: Device = "auto",
 ) -> None:
     """Find every event of a text, and say how long it takes, how often it happens, and when."""
-    from tcsnb import annotation
     from tcsnb.data.documents import read_document
     from tcsnb.models.memory import PREDICTING_KERNELS, limit_kept_kernels
+    from tcsnb.predicting import annotation
     from tcsnb.viz.terminal import sentence_table
 
     if output:
@@ -202,7 +202,7 @@ def annotate(
     texts = {str(file): read_document(file) for file in files}  # before the slow imports
     limit_kept_kernels(PREDICTING_KERNELS)
 
-    from tcsnb.annotator import Annotator
+    from tcsnb.predicting.annotator import Annotator
 
     annotator = Annotator(model, device, ProgressLines(stream=sys.stderr, interval=10))
 

@@ -128,7 +128,9 @@ def versions(*packages: str) -> str:
 
 def _input_identities(namespace: dict[str, Any], name: str) -> list[str]:
     """Of what a parameter names, as a plan would take them."""
-    from tcsnb.bundle import PROJECT  # imports the readers of data, which few notebooks need
+    from tcsnb.project.bundle import (
+        PROJECT,  # imports the readers of data, which few notebooks need
+    )
 
     # The types are all aliases of `str`, so only an annotation's text tells them apart.
     words = re.findall(r"\w+", str(namespace["__annotations__"][name]))

@@ -11,9 +11,9 @@ import torch
 import transformers
 
 import tcsnb
-from tcsnb.bundle import PROJECT
 from tcsnb.data.catalog import SAMPLE_NAMES
 from tcsnb.data.mctaco import read_candidates
+from tcsnb.project.bundle import PROJECT
 from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS
 
 

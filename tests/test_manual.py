@@ -13,7 +13,7 @@ import tcsnb
 from tcsnb.cli import app
 from tcsnb.data.catalog import SAMPLE_NAMES
 from tcsnb.data.corpus import SAMPLE_FILE
-from tcsnb.models.answerer import Answerer
+from tcsnb.finetuning.answerer import Answerer
 
 ROOT = Path(__file__).parents[1]
 
@@ -33,7 +33,7 @@ def commands(program):
 def test_a_command_of_the_readme(command, tmp_path, monkeypatch, tiny_bert):
     """Plans as dry runs. The demo and JupyterLab have tests of their own."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("tcsnb.workspace.open_lab", lambda folder: print(*folder.iterdir()))
+    monkeypatch.setattr("tcsnb.project.workspace.open_lab", lambda folder: print(*folder.iterdir()))
     Path("FOLDER").mkdir()
     Path("FOLDER/text.marked").write_bytes(SAMPLE_FILE.read_bytes())
     Path("questions.csv").write_bytes(SAMPLE_NAMES["sample/test"].read_bytes())

@@ -14,10 +14,10 @@ import torch
 from jupyter_client.manager import KernelManager
 
 import tcsnb.notebook
-from tcsnb.bundle import PROJECT
 from tcsnb.data.catalog import BENCHMARKS, SAMPLE_NAMES, TAGGER_SETS
 from tcsnb.errors import UserError
 from tcsnb.notebook import Benchmark, PublicData, Run, run_for
+from tcsnb.project.bundle import PROJECT
 from tcsnb.runs.notebooks import read_notebook
 from tcsnb.store.atomic import write_text
 from tcsnb.training import loop
@@ -244,7 +244,9 @@ def test_every_notebook_that_trains_marks_its_training_cells():
     for path in NOTEBOOKS:
         cells = cells_of(path)
         marked = [source for source, tags in cells if "training" in tags]
-        assert bool(marked) == any("import Recipe, train" in source for source, _ in cells), path
+        assert bool(marked) == any(
+            "import Hyperparameters, train" in source for source, _ in cells
+        ), path
         assert all("run_for(globals())" in source for source in marked)
 
 
@@ -278,7 +280,7 @@ def reaching(monkeypatch, tiny_bert):
             exec(source, namespace)
 
         got, (objective, recipe, hardware) = calls["train"], calls["train"].arguments
-        assert asdict(recipe) == asdict(loop.Recipe()) | {
+        assert asdict(recipe) == asdict(loop.Hyperparameters()) | {
             name: given[name] for name in given.keys() & asdict(recipe)
         }
         assert (hardware.device.type, hardware.precision) == ("cpu", "bf16")
@@ -293,7 +295,7 @@ def reaching(monkeypatch, tiny_bert):
 
 
 def test_each_parameter_of_finetuning_reaches_the_library(reaching, tiny_bert):
-    from tcsnb.models.answerer import Answerer
+    from tcsnb.finetuning.answerer import Answerer
 
     Answerer.start(tiny_bert, 128, 0).save(Path("earlier/epochs/1"))
     given = {"train_data": "sample/test", "test_data": "sample/dev", "max_train_questions": 6}

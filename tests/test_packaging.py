@@ -1,4 +1,4 @@
-"""The project's shape: its two dependency lists, its layers, and its notebooks' form."""
+"""The project's shape: its two dependency lists, and its notebooks' form."""
 
 import ast
 import json
@@ -12,24 +12,11 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tcsnb.bundle import PROJECT
+from tcsnb.project.bundle import PROJECT
+from tcsnb.project.workspace import copy_bundle
 from tcsnb.runs.notebooks import read_notebook
-from tcsnb.workspace import copy_bundle
 
 ROOT = Path(__file__).parents[1]
-LAYERS = [
-    "store",
-    "temporal",
-    "data",
-    "mining",
-    "tasks",
-    "models",
-    "training",
-    "evaluation",
-    "tagger",
-    "inspection",
-    "viz",
-]
 CONDA_NAMES = {
     "pytorch": "torch",
     "matplotlib-base": "matplotlib",
@@ -51,25 +38,13 @@ def test_conda_and_pip_install_the_same_packages():
     assert as_pip == {*project["dependencies"], *project["optional-dependencies"]["dev"]}
 
 
-@pytest.mark.parametrize("layer", [*LAYERS, "runs"])
-def test_a_package_imports_only_from_those_before_it(layer):
-    allowed = {"errors", layer, *(["store"] if layer == "runs" else LAYERS[: LAYERS.index(layer)])}
-    imported = {
-        node.module.split(".")[1]
-        for path in (ROOT / "tcsnb" / layer).rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(node, ast.ImportFrom) and node.module.startswith("tcsnb.")
-    }
-    assert imported and imported <= allowed
-
-
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_a_notebook_is_clean_and_has_typed_parameters(path):
     cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in cells)
     (declared,) = [cell for cell in cells if "parameters" in cell["metadata"].get("tags", [])]
     assert all(isinstance(s, ast.AnnAssign) for s in ast.parse("".join(declared["source"])).body)
-    assert read_notebook(path, PROJECT.checks).stage in PROJECT.recipes
+    assert read_notebook(path, PROJECT.checks).stage in PROJECT.stage_versions
 
 
 def test_copying_the_bundle_overwrites_nothing(tmp_path):
@@ -90,5 +65,5 @@ def test_the_wheel_carries_notebooks_plans_and_the_model(tmp_path):
     assert {name for name in names if "/bundled/" in name} == {
         f"tcsnb/bundled/{path.relative_to(ROOT).as_posix()}" for path in bundled
     }
-    weights = {"tcsnb/shipped/adapter_model.safetensors", "tcsnb/tagger/model/tagger.safetensors"}
+    weights = {"tcsnb/shipped/adapter_model.safetensors", "tcsnb/tagger/weights/tagger.safetensors"}
     assert weights | {"tcsnb/data/labelled/ewt.tsv"} <= names

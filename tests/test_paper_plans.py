@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 import tcsnb
-from tcsnb.bundle import PROJECT
-from tcsnb.estimates import cost_of
 from tcsnb.evaluation.comparison import line_up
 from tcsnb.evaluation.papers import TABLES
+from tcsnb.project.bundle import PROJECT
+from tcsnb.runs.estimate import cost_of
 from tcsnb.runs.graph import plan_runs
 from tcsnb.runs.plan import load_plan
 from tcsnb.store.atomic import write_json
@@ -167,16 +167,16 @@ def test_the_laptop_profile_is_the_main_rows_and_fits_an_afternoon():
     once += ["cosmosqa/valid", "swag/val_excerpt", None]  # the last with normalized units
     assert Counter(rows) == Counter(once + 3 * [None, TEMPORAL])
     assert runs_of("mctaco_baseline")[0].id in runs
-    assert 4 < sum(cost_of(run).seconds for run in runs.values()) / 3600 < 5
+    assert 4 < sum(cost_of(PROJECT, run).seconds for run in runs.values()) / 3600 < 5
 
 
 def test_an_estimate_is_near_the_measured_time_and_follows_a_model_down_its_chain():
     measured = PROJECT.plans / "results/mctaco_baseline/full/finetune.manifest.json"
-    estimated = cost_of(runs_of("mctaco_baseline")[0])
+    estimated = cost_of(PROJECT, runs_of("mctaco_baseline")[0])
     assert estimated.seconds == pytest.approx(json.loads(measured.read_text())["seconds"], rel=0.5)
     assert estimated.disk == pytest.approx(438e6, rel=0.05)  # BERT-base's weights on the hub
     base, large = (
-        next(cost_of(run) for run in runs_of(plan) if run.step.name == "swag")
+        next(cost_of(PROJECT, run) for run in runs_of(plan) if run.step.name == "swag")
         for plan in ("kimura_table3", "kimura_table4")
     )
     assert 3 < large.seconds / base.seconds < 4
@@ -219,8 +219,8 @@ def test_smoke_takes_every_kind_of_step_to_a_table_with_a_users_row(tmp_path):
     ]
     voted = [max(votes, key=votes.count) for votes in zip(*members, strict=True)]
     assert kept("pattern4.seed=42.predictions.txt").split() == voted
-    chances = map(float, kept("swag.seed=42.probabilities.txt").split())
-    assert ["yes" if chance > 0.5 else "no" for chance in chances] == members[1]
+    probabilities = map(float, kept("swag.seed=42.probabilities.txt").split())
+    assert ["yes" if chance > 0.5 else "no" for chance in probabilities] == members[1]
 
     rows = csv.DictReader(kept("table11.comparison.csv").splitlines())
     em = {row["step"]: row for row in rows if row["metric"] == "em"}

@@ -11,14 +11,15 @@ import numpy as np
 import pytest
 
 import tcsnb
-from tcsnb.bundle import PROJECT
 from tcsnb.data.mctaco import read_candidates, read_predictions
 from tcsnb.evaluation import recipes
 from tcsnb.evaluation.comparison import compare_with_first, line_up
 from tcsnb.evaluation.layout import as_text
 from tcsnb.evaluation.members import as_records
 from tcsnb.evaluation.papers import TABLES
-from tcsnb.evaluation.tasks import Verdicts
+from tcsnb.evaluation.task_predictions import TaskPredictions
+from tcsnb.finetuning.folds import CrossValidation
+from tcsnb.project.bundle import PROJECT
 from tcsnb.runs.graph import plan_runs
 from tcsnb.runs.plan import load_plan
 from tcsnb.store.atomic import read_json
@@ -26,7 +27,6 @@ from tcsnb.store.rows import look_up
 from tcsnb.store.run import HELD_OUT_PREFIX, Run
 from tcsnb.tasks.sets import NAMED_SETS, read_examples
 from tcsnb.training.checkpoint import TrainingLog
-from tcsnb.training.folds import CrossValidation
 
 ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "papermill_runs" / "results"
@@ -115,7 +115,7 @@ def rebuild_runs(export, out, public_data):
             for file in NAMED_SETS[name].files:
                 public_data(file)
             examples, said = read_examples(name), (run.folder / "classes.txt").read_text().split()
-            verdicts = Verdicts(examples, np.equal.outer(said, examples.task.classes))
+            verdicts = TaskPredictions(examples, np.equal.outer(said, examples.task.classes))
             assert (
                 verdicts.metrics["by_class"] == read_json(run.folder / "metrics.json")["by_class"]
             )
@@ -128,12 +128,14 @@ def rebuild_runs(export, out, public_data):
             rebuild_folds(run, given, np.loadtxt(held_out))
 
 
-def rebuild_folds(run, given, chances):
+def rebuild_folds(run, given, probabilities):
     examples = read_examples(given["train_data"])
     folds = CrossValidation(examples, given["folds"], run, given["max_folds"])
     for fold in folds.remaining():
         folds.keep(fold, np.zeros((len(fold.held_out.rows), 2)), TrainingLog())
-    verdicts = Verdicts(folds.results()[0], np.column_stack([1 - chances, chances]))
+    verdicts = TaskPredictions(
+        folds.results()[0], np.column_stack([1 - probabilities, probabilities])
+    )
     measured = read_json(run.folder / "metrics.json")["cross_validation"]
     for name in ("em", "f1", "log_loss"):
         assert verdicts.metrics[name] == pytest.approx(measured[name], abs=1e-4)
@@ -152,7 +154,9 @@ def rebuild_parameters(table, out, public_data):
 @pytest.mark.parametrize("path", sorted(RESULTS.rglob("*.recipes.md")), ids=name_of)
 def test_a_table_of_recipes_is_what_the_kept_probabilities_give(public_data, path, tmp_path):
     given = rebuild_parameters(path, tmp_path, public_data)
-    again = recipes.as_text(recipes.compare(recipes.read_trials(given["rows"]), given["against"]))
+    again = recipes.changes_as_text(
+        recipes.compare(recipes.read_trials(given["rows"]), given["against"])
+    )
     assert again.to_numpy().tolist() == cells_of(path)
 
 
@@ -182,9 +186,11 @@ def test_the_best_answers_are_the_mean_of_what_the_plan_trains():
     for member in members:
         trained = read_json(kept / f"{member.step.name}.manifest.json")["parameters"]
         assert trained.items() <= member.shown.items()
-    chances = [np.loadtxt(kept / f"{run.step.name}.probabilities.txt") for run in final.upstream]
-    said = read_predictions(kept / "final.predictions.txt", len(chances[0]))
-    assert [*said] == [*(np.mean(chances, axis=0) > 0.5)]
+    probabilities = [
+        np.loadtxt(kept / f"{run.step.name}.probabilities.txt") for run in final.upstream
+    ]
+    said = read_predictions(kept / "final.predictions.txt", len(probabilities[0]))
+    assert [*said] == [*(np.mean(probabilities, axis=0) > 0.5)]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())

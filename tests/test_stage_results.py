@@ -1,4 +1,4 @@
-"""A stage's results stay as recorded until its recipe version is raised.
+"""A stage's results stay as recorded until its version is raised.
 
 Then `make record` records them again. Each stage's notebook runs in this process, on a little data
 and a tiny model. In fp32 and without dropout, machines differ only by rounding.
@@ -17,13 +17,13 @@ import torch
 import transformers
 
 from tcsnb import tagger as tagging
-from tcsnb.bundle import PROJECT, RECIPES
 from tcsnb.data.corpus import open_corpus
 from tcsnb.data.tuples import read_tuples
-from tcsnb.evaluation.tasks import Verdicts
+from tcsnb.evaluation.task_predictions import TaskPredictions
 from tcsnb.mining.parsing import MODEL as SPACY_MODEL
 from tcsnb.models import hardware
 from tcsnb.models.loading import load_model, load_tokenizer, save_model
+from tcsnb.project.bundle import PROJECT, STAGE_VERSIONS
 from tcsnb.runs.notebooks import read_notebook
 from tcsnb.runs.summary import metric_names
 from tcsnb.store.atomic import read_json, write_json
@@ -72,7 +72,7 @@ class Stage:
         """The row of a finished fine-tuning whose answers are drawn at random."""
         run, examples = Run(self.folder / step), read_examples("sample/test")
         yes = np.random.RandomState(seed).uniform(0.05, 0.95, len(examples.rows))
-        verdicts = Verdicts(examples, np.column_stack([1 - yes, yes]))
+        verdicts = TaskPredictions(examples, np.column_stack([1 - yes, yes]))
         verdicts.save(run)
         verdicts.save(run, "held_out_")
         folds = verdicts.metrics | {"train_seconds": 60}
@@ -185,10 +185,8 @@ def bert_without_dropout(tmp_path_factory, tiny_bert):
     return str(folder)
 
 
-@pytest.mark.parametrize("name", RECIPES)
-def test_results_change_only_with_the_recipe_version(
-    name, bert_without_dropout, tmp_path, monkeypatch
-):
+@pytest.mark.parametrize("name", STAGE_VERSIONS)
+def test_results_change_only_with_the_version(name, bert_without_dropout, tmp_path, monkeypatch):
     assert name in globals(), f"Add a function {name}(stage) to this file, and run `make record`."
     monkeypatch.setattr(hardware, "_native_precision", lambda device: "fp32")
     monkeypatch.setattr(torch.nn.functional, "dropout", lambda values, *_, **__: values)
@@ -201,16 +199,16 @@ def test_results_change_only_with_the_recipe_version(
     assert stage.results
     recorded = read_json(RECORDED)
     if os.environ.get("RECORD"):
-        same_version = recorded.get(name, {}).get("version") == RECIPES[name]
+        same_version = recorded.get(name, {}).get("version") == STAGE_VERSIONS[name]
         kept = recorded[name]["results"] if same_version else {}  # only a new version replaces them
         results = {
             key: kept.get(key, value if isinstance(value, str) else round(value, 6))
             for key, value in stage.results.items()
         }
-        recorded[name] = {"version": RECIPES[name], "results": results}
+        recorded[name] = {"version": STAGE_VERSIONS[name], "results": results}
         write_json(RECORDED, recorded)
-    assert recorded.get(name, {}).get("version") == RECIPES[name], "Run `make record`."
+    assert recorded.get(name, {}).get("version") == STAGE_VERSIONS[name], "Run `make record`."
     assert stage.results == pytest.approx(recorded[name]["results"], **TOLERANCE), (
-        f"Raise RECIPES[{name!r}] in tcsnb/bundle.py, or old runs will be reused. "
+        f"Raise STAGE_VERSIONS[{name!r}] in tcsnb/project/bundle.py, or old runs will be reused. "
         "Then run `make record`."
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import tcsnb
 from benchmarks.jupyter import browser_page, lab_server, run_cell
-from tcsnb.viz.distributions import distribution_panels, probabilities
+from tcsnb.viz.distribution_plots import distribution_panels, probabilities
 
 HERE = Path(__file__).parent
 EVENTS = ("I *took* a walk.", "I *took* a vacation.", "I *took* a photo.")

@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tcsnb.data.splits import tuple_file
-from tcsnb.data.tuples import iter_tuples
+from tcsnb.data.tuples import iter_tuples, tuple_file
 from tcsnb.temporal.dimensions import MAIN_DIMENSIONS
 
 _SENTENCES = 2  # of each verb and dimension

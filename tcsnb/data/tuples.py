@@ -14,6 +14,7 @@ from tcsnb.data.corpus.files import find_files
 from tcsnb.data.corpus.records import json_records
 from tcsnb.errors import UserError
 from tcsnb.store.atomic import atomic
+from tcsnb.store.run import TUPLES
 from tcsnb.temporal.dimensions import DIMENSIONS
 
 if TYPE_CHECKING:
@@ -45,6 +46,24 @@ _SCHEMA = pa.schema(
     [(name, pa.int32() if name == "verb_start" else pa.string()) for name in COLUMNS],
     metadata={_VERSION: str(FORMAT_VERSION)},
 )
+
+
+def tuple_file(source: str | Path, name_in_run: str = TUPLES) -> Path:
+    """`source` is a file, or a run's folder."""
+    path = Path(source).expanduser()
+    return path / name_in_run if path.is_dir() else path
+
+
+def open_tuples(source: str | Path, name_in_run: str = TUPLES) -> "pd.DataFrame":
+    tuples = read_tuples(tuple_file(source, name_in_run))
+    if tuples.empty:
+        raise UserError(f"{source} holds no tuples. The corpus may be too small.")
+    return tuples
+
+
+def save_tuples(tuples: "pd.DataFrame", path: Path) -> None:
+    with write_tuples(path) as append:
+        append([TemporalTuple(*row) for row in tuples.itertuples(index=False)])
 
 
 @contextmanager

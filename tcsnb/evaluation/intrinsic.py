@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tcsnb.data.intrinsic import LabelledEvent
+from tcsnb.data.labelled_events import LabelledEvent
 from tcsnb.evaluation.bootstrap import central_interval, resampled_means
 from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS
 from tcsnb.temporal.distances import distance_matrix

@@ -24,7 +24,7 @@ from tcsnb.store.run import (
 )
 
 _HEADINGS = ("probability|probabilities|score", *PREDICTED.columns["prediction"])
-_CHANCES = replace(PREDICTED, columns={**PREDICTED.columns, "prediction": _HEADINGS})
+_PROBABILITIES = replace(PREDICTED, columns={**PREDICTED.columns, "prediction": _HEADINGS})
 _TO_AGREE = {
     "": ("the test data", "the ensemble and its members one test_data and max_test_questions"),
     HELD_OUT_PREFIX: ("the first member", "the members one train_data, folds and max_folds"),
@@ -103,7 +103,7 @@ def _named_apart(members: list[Member]) -> list[Member]:
 def _read_run(folder: Path, rows: Sequence[Candidate], prefix: str = "") -> Member:
     manifest = read_manifest(folder) or {}
     name = manifest.get("step", folder.name)
-    said, chances = folder / (prefix + PREDICTIONS), folder / (prefix + PROBABILITIES)
+    said, probabilities = folder / (prefix + PREDICTIONS), folder / (prefix + PROBABILITIES)
     if not said.exists():
         raise UserError(f"{folder}: no {PREDICTIONS}. A member must have answered yes or no.")
     if (records := read_records(folder, prefix)) is not None:
@@ -122,14 +122,14 @@ def _read_run(folder: Path, rows: Sequence[Candidate], prefix: str = "") -> Memb
     return Member(
         name,
         np.array(read_predictions(said, len(rows))),
-        _read_file(chances, rows).probabilities if chances.exists() else None,
+        _read_file(probabilities, rows).probabilities if probabilities.exists() else None,
         inherited_caveats(str(folder)),
     )
 
 
 def _read_file(path: Path, gold: Sequence[Candidate]) -> Member:
     """A yes, no or probability a line. If the file names no rows, only their count is checked."""
-    rows = in_order_of(gold, list(open_table(path, _CHANCES)), path)
+    rows = in_order_of(gold, list(open_table(path, _PROBABILITIES)), path)
     cells = (row.cells["prediction"] for row in rows)
     if not any(re.search(r"[.,e]-?\d", cell, re.IGNORECASE) for cell in cells):
         return Member(path.stem, np.array(parse_predictions(path, rows, len(gold))))

@@ -13,7 +13,7 @@ import numpy as np
 
 from tcsnb.data.mctaco import Candidate, group_by_question
 from tcsnb.evaluation.bootstrap import RESAMPLES, central_interval
-from tcsnb.evaluation.mctaco import log_losses, score_question
+from tcsnb.evaluation.em_f1 import log_losses, score_question
 from tcsnb.evaluation.members import as_candidates
 from tcsnb.store.digest import digest_of
 
@@ -26,15 +26,15 @@ class Tally:
     parts: dict[str, np.ndarray]  # by metric, [2, groups]: the numerator's and the denominator's
 
 
-def tally(records: Sequence[dict[str, Any]], chances: np.ndarray | None = None) -> Tally:
-    """From the lines of a run's predictions.jsonl. The `chances` of yes give the log-loss too."""
+def tally(records: Sequence[dict[str, Any]], probabilities: np.ndarray | None = None) -> Tally:
+    """From the lines of predictions.jsonl. The `probabilities` of yes give the log-loss too."""
     test_set = digest_of([[record.get(key) for key in _NAMES_A_ROW] for record in records])
     gold, predicted = (np.array([each[key] for each in records]) for key in ("gold", "predicted"))
     if "answer" in records[0] and {*gold, *predicted} <= {"yes", "no"}:
         rows = as_candidates(records)
         parts = _by_question(rows, gold == "yes", predicted == "yes")
-        if chances is not None:
-            losses = log_losses(np.where(gold == "yes", chances, 1 - chances))
+        if probabilities is not None:
+            losses = log_losses(np.where(gold == "yes", probabilities, 1 - probabilities))
             by_question = [(losses[at].sum(), len(at)) for at in group_by_question(rows)]
             parts["log_loss"] = np.array(by_question).T
         return Tally(test_set, parts)

@@ -88,7 +88,7 @@ def compare(trials: Sequence[Trial], against: Mapping[str, str]) -> pd.DataFrame
     return pd.DataFrame(found)
 
 
-def as_text(changes: pd.DataFrame) -> pd.DataFrame:
+def changes_as_text(changes: pd.DataFrame) -> pd.DataFrame:
     """One row for each recipe of `compare`'s result, numbered so that they can name each other."""
     numbers = {label: str(number) for number, label in enumerate(changes.recipe.unique(), 1)}
     table = []
@@ -124,13 +124,13 @@ def _read_trial(row: PlanRow) -> Trial:
     folders = [*map(Path, row["folders"])]
     tallies, seconds, caveats = [], [], []
     for folder in folders:
-        if not (chances := folder / (HELD_OUT_PREFIX + PROBABILITIES)).exists():
+        if not (probabilities := folder / (HELD_OUT_PREFIX + PROBABILITIES)).exists():
             raise UserError(
                 f"The step {row['step']} is a majority vote, which has no log-loss. "
                 "Give it method: mean_probability."
             )
         records = read_records(folder, HELD_OUT_PREFIX) or []
-        tallies.append(tally(records, np.loadtxt(chances, ndmin=1)))
+        tallies.append(tally(records, np.loadtxt(probabilities, ndmin=1)))
         metrics = read_json(folder / METRICS)
         seconds.append(_fold_seconds(folder))
         caveats += metrics.get("caveats", [])

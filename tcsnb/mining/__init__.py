@@ -1,6 +1,16 @@
-"""From a corpus to (event, dimension, value) tuples.
+"""From a corpus to temporal arguments, and from those to (event, dimension, value) tuples."""
 
-For one text, the stages are `sentences.split_sentences`, `rules.possible_labels`,
-`parsing.find_arguments`, `rules.label_argument` and `events.make_tuples`.
-`pipeline.mine` runs them over a corpus.
-"""
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "events": ["make_tuples"],
+        "merge": ["merge_tuples"],
+        "parsing": ["find_arguments"],
+        "pipeline": ["choose_shard", "mine"],
+        "rules": ["label_argument", "possible_labels"],
+        "sentences": ["split_sentences"],
+        "stated": ["find_stated_times"],
+    },
+)

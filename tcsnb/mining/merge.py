@@ -9,8 +9,7 @@ from contextlib import closing
 from itertools import groupby, islice
 from pathlib import Path
 
-from tcsnb.data.splits import tuple_file
-from tcsnb.data.tuples import TemporalTuple, iter_tuples, write_tuples
+from tcsnb.data.tuples import TemporalTuple, iter_tuples, tuple_file, write_tuples
 from tcsnb.errors import UserError
 from tcsnb.mining.pipeline import MiningSummary, Shard, counts_by_dimension
 from tcsnb.mining.rules import Label

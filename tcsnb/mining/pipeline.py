@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from joblib import cpu_count
 
-from tcsnb.data.corpus import Corpus, Document, open_corpus
+from tcsnb.data.corpus import Corpus, open_corpus
+from tcsnb.data.corpus.running_text import Document
 from tcsnb.data.srl import Sentence, link_neighbours
 from tcsnb.data.tuples import TemporalTuple, is_tuple_file, iter_tuples, write_tuples
 from tcsnb.errors import UserError

@@ -4,10 +4,12 @@ from pathlib import Path
 from typing import Any
 
 import peft
+from torch import nn
 
 from tcsnb.errors import UserError
-from tcsnb.models.loading import hub_revision, lacking_weights
+from tcsnb.models.backbones import encoder_layers
 from tcsnb.store.atomic import atomic, read_json, write_json
+from tcsnb.store.model_names import lacking_weights
 
 FORMAT_VERSION = 1
 _NOTES = "tcsnb.json"  # what a whole model keeps in its config
@@ -15,11 +17,12 @@ _NOTES = "tcsnb.json"  # what a whole model keeps in its config
 
 def attach_adapter(model: Any, rank: int, first_layer: int, tokens: list[int]) -> Any:
     """Change `model` in place: only the adapter and the embeddings of `tokens` will learn."""
-    layers = "|".join(map(str, range(first_layer, model.config.num_hidden_layers)))
+    learning = {*encoder_layers(model, first_layer)[first_layer:].modules()}
+    linear = [(name, part) for name, part in model.named_modules() if isinstance(part, nn.Linear)]
     config = peft.LoraConfig(
         r=rank,
         lora_alpha=2 * rank,
-        target_modules=rf".*(layer\.({layers})\..*(query|key|value|dense|attn\.[qkvo])|transform\.dense)",
+        target_modules=[n for n, part in linear if part in learning or "transform.dense" in n],
         trainable_token_indices=tokens or None,
     )
     adapted = peft.get_peft_model(model, config)
@@ -29,9 +32,9 @@ def attach_adapter(model: Any, rank: int, first_layer: int, tokens: list[int]) -
     return adapted
 
 
-def save_adapter(adapted: Any, base: str, folder: Path) -> None:
+def save_adapter(adapted: Any, base: str, revision: str | None, folder: Path) -> None:
     adapted.active_peft_config.base_model_name_or_path = base
-    adapted.active_peft_config.revision = hub_revision(base)
+    adapted.active_peft_config.revision = revision
     with atomic(folder) as scratch:
         adapted.save_pretrained(scratch, save_embedding_layers=False)
         (scratch / "README.md").unlink(missing_ok=True)  # peft's empty template

@@ -53,6 +53,12 @@ def pack(examples: Sequence[Tokens]) -> PackedBatch:
     )
 
 
+def window(before: list[int], after: list[int], room: int) -> tuple[list[int], list[int]]:
+    """The `room` tokens nearest to where the two lists meet."""
+    left = min(len(before), max(room // 2, room - len(after)))
+    return before[len(before) - left :], after[: room - left]
+
+
 def to_device(batch: Any, device: torch.device) -> Any:
     """Copy a nested named tuple of tensors. From pinned memory, CUDA copies without waiting."""
     if not isinstance(batch, Tensor):

@@ -1,4 +1,4 @@
-"""The tuned forward pass: stock BERT, RoBERTa, DeBERTa-v3 and MPNet, run on packed tokens."""
+"""The tuned forward pass: the stock weights of a backbone, run on packed tokens."""
 
 from typing import Any
 
@@ -6,20 +6,9 @@ import torch
 from torch import Tensor
 
 from tcsnb.models.attention import HeadLayout, attend
+from tcsnb.models.backbones import BACKBONES, backbone_of
 from tcsnb.models.batch import PackedBatch
-from tcsnb.models.deberta import attend_by_distance, distance_embeddings, is_deberta_v3
 from tcsnb.models.dropout import dropout
-from tcsnb.models.mpnet import attend_with_bias, distance_bias
-
-# In their heads, and in counting positions from past the padding's.
-LIKE_ROBERTA = ("roberta", "xlm-roberta", "camembert", "mpnet")
-
-
-def is_packable(config: Any) -> bool:
-    like_bert = config.model_type in ("bert", *LIKE_ROBERTA) and not getattr(
-        config, "is_decoder", False
-    )
-    return like_bert or is_deberta_v3(config)
 
 
 def read_states(encoder: Any, batch: PackedBatch, frozen_layers: int = 0) -> Tensor:
@@ -27,7 +16,7 @@ def read_states(encoder: Any, batch: PackedBatch, frozen_layers: int = 0) -> Ten
 
     On the packed path, no gradient goes back into the lowest `frozen_layers` or below them.
     """
-    if not is_packable(encoder.config):
+    if not backbone_of(encoder.config):
         padded = encoder(**padded_inputs(encoder.config, batch)).last_hidden_state
         return padded.flatten(0, 1)[batch.grid.cells[batch.read]]
     packed = PackedPass(encoder, batch, frozen_layers)
@@ -52,16 +41,14 @@ class PackedPass:
     def __init__(self, encoder: Any, batch: PackedBatch, frozen_layers: int) -> None:
         self._encoder, self._batch, self._frozen_layers = encoder, batch, frozen_layers
         self._everywhere = HeadLayout(batch.grid, encoder.config.num_attention_heads)
-        self._is_mpnet, self._distances = encoder.config.model_type == "mpnet", None
-        if is_deberta_v3(encoder.config):
-            self._distances = distance_embeddings(encoder, batch.grid.rows.shape[1])
-        elif self._is_mpnet:
-            self._distances = distance_bias(encoder, batch.grid.rows.shape[1])
+        self._backbone = BACKBONES[encoder.config.model_type]
+        distances = self._backbone.distances
+        self._distances = distances(encoder, batch.grid.rows.shape[1]) if distances else None
 
     def lower(self) -> Tensor:
         """(tokens, hidden): what the first layer that learns is given."""
         config, batch = self._encoder.config, self._batch
-        first_position = config.pad_token_id + 1 if config.model_type in LIKE_ROBERTA else 0
+        first_position = config.pad_token_id + 1 if self._backbone.positions_follow_padding else 0
         hidden = self._encoder.embeddings(
             input_ids=batch.ids[None],
             token_type_ids=batch.segments[None],
@@ -87,14 +74,10 @@ class PackedPass:
         self, layer: Any, wanted: Tensor, wanted_layout: HeadLayout, hidden: Tensor
     ) -> Tensor:
         """A layer's output for the `wanted` rows, each attending to its own example in `hidden`."""
-        block, layout, shared = layer.attention, self._everywhere, _in_compute_precision(hidden)
-        if self._is_mpnet:
-            attention, project, after = block.attn, block.attn.o, block
-        else:
-            attention, project, after = block.self, block.output.dense, block.output
-        if self._distances is not None:
-            by_distance = attend_with_bias if self._is_mpnet else attend_by_distance
-            context = by_distance(attention, shared, layout, self._distances)
+        layout, shared = self._everywhere, _in_compute_precision(hidden)
+        attention, project, after = self._backbone.attention(layer.attention)
+        if self._backbone.attend:
+            context = self._backbone.attend(attention, shared, layout, self._distances)
         else:
             context = attend(
                 wanted_layout.spread(attention.query(shared if wanted is hidden else wanted)),

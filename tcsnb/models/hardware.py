@@ -27,7 +27,7 @@ class Hardware:
                 part.to(_DTYPES[self.precision])
 
     @property
-    def room(self) -> int:
+    def capacity(self) -> int:
         """How many times as many tokens it takes in one pass as a laptop or a 16 GB card."""
         if self.device.type != "cuda":
             return 1

@@ -2,7 +2,7 @@
 
 import pickle
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,14 @@ from safetensors import SafetensorError
 from tcsnb.errors import UserError
 from tcsnb.store.atomic import atomic, read_json
 from tcsnb.store.manifest import read_manifest
-from tcsnb.store.models import PLAIN_BERT, TAGGER_CONFIG, adapter_base, find_model, is_tagger
+from tcsnb.store.model_names import (
+    PLAIN_BERT,
+    TAGGER_CONFIG,
+    adapter_base,
+    find_model,
+    is_tagger,
+    lacking_weights,
+)
 from tcsnb.store.run import EPOCHS
 
 _SPARE_ROWS = 0.03  # of an embedding table, which is often rounded up: DeBERTa-v3's has 99
@@ -70,18 +77,6 @@ def load_model(
     if broken := [key for key in missing if key.startswith(inside) and "pooler" not in key]:
         raise lacking_weights(name, broken, report["unexpected_keys"])
     return model, missing
-
-
-def lacking_weights(
-    name: str | Path, missing: Collection[str], unused: Collection[str] = ()
-) -> UserError:
-    first = min(missing)
-    renamed = [key for key in unused if key.endswith(first.partition(".")[2])]
-    hint = f" Its file has {min(renamed)}: save it again under the usual names." if renamed else ""
-    return UserError(
-        f"The model {str(name)!r} lacks {len(missing)} of its weights, or has them in another "
-        f"shape than its config gives. The first is {first}.{hint}"
-    )
 
 
 def download_model(name: str | Path, revision: str | None = None) -> None:

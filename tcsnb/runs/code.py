@@ -64,7 +64,7 @@ def _bindings(statement: ast.stmt) -> list[tuple[str, str]]:
             name = alias.asname or alias.name.partition(".")[0]
             full = alias.name if alias.asname else name
         if full.startswith(f"{_LIBRARY}.") and name != "*":
-            # Where our own names live may change; what they do is the recipe version's to say.
+            # Where our own names live may change; what they do is the stage version's to say.
             full = f"{_LIBRARY}.{full.rpartition('.')[2]}"
         found.append((name, full))
     return found

@@ -10,10 +10,10 @@ from tcsnb.errors import UserError, located, suggest
 from tcsnb.runs.estimate import Estimate, estimate
 from tcsnb.runs.execution import execute
 from tcsnb.runs.graph import as_row, gathered, group_seeds, plan_runs, with_upstream
+from tcsnb.runs.last_run import remember
 from tcsnb.runs.plan import load_plan, require_step
 from tcsnb.runs.process import Outcome
 from tcsnb.runs.project import Project
-from tcsnb.runs.records import remember
 from tcsnb.runs.report import export_results, write_report
 from tcsnb.runs.resources import site_file
 from tcsnb.runs.schedule import reasons_to_run

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from tcsnb.runs.graph import PlannedRun
-from tcsnb.runs.project import Project
+from tcsnb.runs.planned_run import PlannedRun
+from tcsnb.runs.project import Cost, Project
 from tcsnb.store.manifest import read_manifest
 
 # Shorter runs are mostly start-up, which says nothing of how fast a machine trains.
@@ -19,8 +19,15 @@ class Estimate:
     unknown_runs: int  # pending runs that the project cannot judge, and that are left out
 
 
+def cost_of(project: Project, run: PlannedRun) -> Cost | None:
+    first = run
+    while first.needs_weights_of:
+        first = first.needs_weights_of[0]
+    return project.cost(run.step.notebook.stage, run.shown | {"model": first.shown.get("model")})
+
+
 def estimate(project: Project, runs: list[PlannedRun], pending: Collection[PlannedRun]) -> Estimate:
-    costs = {run.id: project.cost(run) for run in [*runs, *pending]}
+    costs = {run.id: cost_of(project, run) for run in [*runs, *pending]}
     manifests = {run.id: read_manifest(run.folder) for run in runs}
     timed = [
         (manifest["seconds"], cost.seconds)

@@ -5,9 +5,9 @@ import shutil
 import subprocess
 import time
 
-from tcsnb.runs.board import Board
-from tcsnb.runs.graph import PlannedRun
+from tcsnb.runs.planned_run import PlannedRun
 from tcsnb.runs.process import Outcome, WorkerProcess, activity, failed, finished, order_for
+from tcsnb.runs.tracker import RunTracker
 from tcsnb.store.progress import clock
 
 _POLL_SECONDS = 0.1
@@ -16,25 +16,27 @@ _GPUS = "CUDA_VISIBLE_DEVICES"
 
 def execute(plan: str, pending: list[PlannedRun], jobs: int) -> dict[str, Outcome]:
     """The outcome of each run, by its id. A failure stops only the runs that need its result."""
-    board = Board(pending)
-    waiting = list(board.unsettled.values())
+    tracker = RunTracker(pending)
+    waiting = list(tracker.unsettled.values())
     free = share_machine(min(jobs, max(len(waiting), 1)))
     busy: dict[PlannedRun, tuple[WorkerProcess, dict[str, str]]] = {}
 
     def start(run: PlannedRun) -> None:
-        board.say(f"{run.name} started in {run.folder}")
+        tracker.say(f"{run.name} started in {run.folder}")
         share = free.pop(0)
         names_its_gpu = str(run.arguments.get("device")).startswith("cuda:")
         variables = {k: v for k, v in share.items() if not (k == _GPUS and names_its_gpu)}
         busy[run] = WorkerProcess(order_for(run, plan), variables), share
 
-    with board.shown("The same command goes on from the last checkpoint."):
+    with tracker.shown("The same command goes on from the last checkpoint."):
         try:
-            while board.unsettled:
-                while free and (run := next((r for r in waiting if not board.must_wait(r)), None)):
+            while tracker.unsettled:
+                while free and (
+                    run := next((r for r in waiting if not tracker.must_wait(r)), None)
+                ):
                     waiting.remove(run)
-                    if outcome := board.blocked(run):
-                        board.settle(run, outcome)
+                    if outcome := tracker.blocked(run):
+                        tracker.settle(run, outcome)
                     else:
                         start(run)
                 time.sleep(_POLL_SECONDS)
@@ -47,12 +49,12 @@ def execute(plan: str, pending: list[PlannedRun], jobs: int) -> dict[str, Outcom
                     del busy[run]
                     free.append(share)
                     why = worker.end()
-                    board.settle(run, failed(run, why) if why else finished(run, f"in {took}"))
-                board.update(lines)
+                    tracker.settle(run, failed(run, why) if why else finished(run, f"in {took}"))
+                tracker.update(lines)
         finally:
             for worker, _ in busy.values():
                 worker.end()
-    return board.outcomes
+    return tracker.outcomes
 
 
 def share_machine(jobs: int) -> list[dict[str, str]]:

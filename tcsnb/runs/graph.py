@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Any
 from tcsnb.errors import UserError, located
 from tcsnb.runs.notebooks import MODEL_KIND, ROWS_KIND, Parameter
 from tcsnb.runs.plan import NEUTRAL, RUN_DIR, SEED, Plan, Reference, Step, require_step
+from tcsnb.runs.planned_run import PlannedRun
 from tcsnb.runs.project import Input, Project, named_in_text
 from tcsnb.runs.stored import OUT_OF_DATE, StoredRuns
 from tcsnb.store.rows import PlanRow
@@ -19,24 +20,6 @@ from tcsnb.store.run import RUNS
 
 MAX_RUNS = 10_000
 Sweep = dict[str, tuple[Any, ...]]
-
-
-@dataclass(eq=False)
-class PlannedRun:
-    step: Step
-    point: dict[str, Any]  # its place in the step's sweep
-    name: str = ""  # unique in the plan, and safe in a file name
-    id: str = ""
-    folder: Path = Path()
-    arguments: dict[str, Any] = field(default_factory=dict)  # for the notebook
-    shown: dict[str, Any] = field(default_factory=dict)  # the same, with no path of this machine
-    identity: dict[str, Any] = field(default_factory=dict)  # what `id` is the digest of
-    inputs: list[tuple[str, Input]] = field(default_factory=list)  # with their places in the plan
-    upstream: list["PlannedRun"] = field(default_factory=list)
-    needs_weights_of: list["PlannedRun"] = field(default_factory=list)
-    overrides: list[str] = field(default_factory=list)  # its own, and those upstream
-    again: bool = False  # to be done from the start, whatever its folder holds
-    caveats: list[str] = field(default_factory=list)  # besides those in its metrics
 
 
 def plan_runs(
@@ -170,8 +153,9 @@ class _Builder:
                 run.overrides.append(f"{step.name}.{name}={describe(run, name)}")
         inherited = [override for upstream in run.upstream for override in upstream.overrides]
         run.overrides = list(dict.fromkeys(inherited + run.overrides))
-        recipe = self._project.recipes.get(step.notebook.stage or "")
-        run.identity = {"code": step.notebook.code, "recipe": recipe, "parameters": deciding}
+        version = self._project.stage_versions.get(step.notebook.stage or "")
+        # The keys are part of the stored format.
+        run.identity = {"code": step.notebook.code, "recipe": version, "parameters": deciding}
         run.id = self._stored.id_of(run)
         run.caveats = list(dict.fromkeys(c for upstream in run.upstream for c in upstream.caveats))
         wanted = self._out_of_date and not (self._out / RUNS / run.id).exists()

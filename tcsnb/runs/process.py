@@ -12,7 +12,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from tcsnb.runs.graph import PlannedRun
+from tcsnb.runs.planned_run import PlannedRun
 from tcsnb.store.atomic import read_json
 from tcsnb.store.manifest import read_manifest
 from tcsnb.store.run import FAILURE, LOG, PROGRESS

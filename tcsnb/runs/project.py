@@ -5,13 +5,10 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 from tcsnb.errors import UserError
 from tcsnb.store.snapshot import Snapshot, plain_files
-
-if TYPE_CHECKING:
-    from tcsnb.runs.graph import PlannedRun
 
 
 @dataclass(frozen=True)
@@ -42,9 +39,10 @@ class Cost:
 class Project:
     notebooks: Path
     plans: Path
-    recipes: Mapping[str, int] = field(default_factory=dict)  # by the notebook's stage
+    stage_versions: Mapping[str, int] = field(default_factory=dict)  # by the notebook's stage
     checks: Mapping[str, InputCheck] = field(default_factory=dict)  # by the parameter's type
-    cost: Callable[["PlannedRun"], Cost | None] = lambda run: None  # a guess, where it has one
+    # A guess from a stage and its parameters, whose `model` is the first of its chain of runs
+    cost: Callable[[str | None, dict[str, Any]], Cost | None] = lambda stage, parameters: None
 
 
 def local_input(value: str, base: Path) -> Input:

@@ -11,8 +11,8 @@ import jinja2
 from filelock import FileLock
 
 from tcsnb.errors import UserError
-from tcsnb.runs.graph import PlannedRun
 from tcsnb.runs.plan import Plan
+from tcsnb.runs.planned_run import PlannedRun
 from tcsnb.runs.summary import read_metrics, summarize
 from tcsnb.runs.tables import Table
 from tcsnb.store import run as files

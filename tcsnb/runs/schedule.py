@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from tcsnb.runs.graph import PlannedRun
+from tcsnb.runs.last_run import last_ids
 from tcsnb.runs.plan import KEEP_MODEL, Plan
-from tcsnb.runs.records import last_ids
+from tcsnb.runs.planned_run import PlannedRun
 from tcsnb.store.manifest import read_manifest
 from tcsnb.store.run import CHECKPOINT, FAILURE, LOG, MODEL
 
@@ -57,5 +57,5 @@ def _why_unfinished(run: PlannedRun, earlier_id: str | None) -> str:
     ]
     same_code = old["code"] in (new["code"], run.step.notebook.text)
     changed += [] if same_code else ["the notebook's code"]
-    changed += ["the recipe version"] if old["recipe"] != new["recipe"] else []
+    changed += ["tcsnb's version of this stage"] if old["recipe"] != new["recipe"] else []
     return f"changed: {', '.join(changed) or 'the set of parameters'}"

@@ -17,12 +17,12 @@ import submitit
 from filelock import FileLock
 
 from tcsnb.errors import UserError
-from tcsnb.runs.board import Board
-from tcsnb.runs.graph import PlannedRun
 from tcsnb.runs.plan import Plan
+from tcsnb.runs.planned_run import PlannedRun
 from tcsnb.runs.process import Outcome, activity, failed, finished, order_for
 from tcsnb.runs.resources import Resources
 from tcsnb.runs.slurm_job import NOTICE_SECONDS, Job
+from tcsnb.runs.tracker import RunTracker
 from tcsnb.store.digest import digest_of
 from tcsnb.store.manifest import reset_run
 from tcsnb.store.run import FAILURE, LOCK, MANIFEST, SLURM
@@ -47,25 +47,25 @@ def require_slurm(out: Path) -> None:
 def execute_on_slurm(
     plan: Plan, pending: list[PlannedRun], site: Resources, out: Path
 ) -> dict[str, Outcome]:
-    board, logs = Board(pending), out.resolve() / SLURM
+    tracker, logs = RunTracker(pending), out.resolve() / SLURM
     logs.mkdir(parents=True, exist_ok=True)
     jobs: dict[str, str] = {}  # Slurm's id, by the run's
     advice = f"Submitted jobs go on, and the same command finds them. To end them: {_cancel(out)}"
-    with board.shown(advice):
+    with tracker.shown(advice):
         with FileLock(logs / LOCK):  # or two drivers could both find a run missing from the queue
             queue = _queue()
-            for run in list(board.unsettled.values()):
+            for run in list(tracker.unsettled.values()):
                 if queued := queue.get(_job_name(run)):
                     jobs[run.id] = queued.id
-                    board.say(f"{run.name} is in the queue already, as job {queued.id}")
+                    tracker.say(f"{run.name} is in the queue already, as job {queued.id}")
                 elif run.again or not (run.folder / MANIFEST).exists():
                     after = [jobs[upstream.id] for upstream in run.upstream if upstream.id in jobs]
                     jobs[run.id] = _submit(run, plan, site, after, logs)
-                    board.say(f"{run.name} submitted as job {jobs[run.id]}")
+                    tracker.say(f"{run.name} submitted as job {jobs[run.id]}")
                 else:
-                    board.settle(run, Outcome(run.name, "finished", run.folder, "meanwhile"))
-        _watch(board, jobs, logs)
-    return board.outcomes
+                    tracker.settle(run, Outcome(run.name, "finished", run.folder, "meanwhile"))
+        _watch(tracker, jobs, logs)
+    return tracker.outcomes
 
 
 def _submit(run: PlannedRun, plan: Plan, site: Resources, after: list[str], logs: Path) -> str:
@@ -103,35 +103,35 @@ def _submit(run: PlannedRun, plan: Plan, site: Resources, after: list[str], logs
         raise UserError(f"Slurm refused {run.name}: {' '.join(str(error).split())}") from None
 
 
-def _watch(board: Board, jobs: dict[str, str], logs: Path) -> None:
+def _watch(tracker: RunTracker, jobs: dict[str, str], logs: Path) -> None:
     started = time.monotonic()
     gone_since: dict[PlannedRun, float] = {}
-    while board.unsettled:
+    while tracker.unsettled:
         time.sleep(min(_LONGEST_POLL, 1 + (time.monotonic() - started) / 60))
         try:
             queue = _queue()
         except UserError as error:  # a busy controller is no reason to give up
-            board.update([str(error)])
+            tracker.update([str(error)])
             continue
         lines, waiting = [], []
-        for run in list(board.unsettled.values()):
+        for run in list(tracker.unsettled.values()):
             job = jobs[run.id]
             if (queued := queue.get(_job_name(run))) and queued.state == "RUNNING":
                 lines.append(f"{run.name}: {activity(run.folder)} [job {job}]")
             elif queued:
                 waiting.append(queued.reason if queued.state == "PENDING" else queued.state)
             elif (run.folder / MANIFEST).exists():
-                board.settle(run, finished(run, f"as job {job}"))
-            elif outcome := board.blocked(run):
-                board.settle(run, outcome)
-            elif not board.must_wait(run):
+                tracker.settle(run, finished(run, f"as job {job}"))
+            elif outcome := tracker.blocked(run):
+                tracker.settle(run, outcome)
+            elif not tracker.must_wait(run):
                 gone_for = time.monotonic() - gone_since.setdefault(run, time.monotonic())
                 if gone_for > _PATIENCE or (run.folder / FAILURE).exists():
                     unknown = f"as job {job} ended early; see {logs / f'{job}_0_log.out'}"
-                    board.settle(run, failed(run, unknown))
+                    tracker.settle(run, failed(run, unknown))
         if waiting:
             lines.append(f"{len(waiting)} waiting ({', '.join(sorted(set(waiting)))})")
-        board.update(lines)
+        tracker.update(lines)
 
 
 def _queue() -> dict[str, _Queued]:

@@ -7,8 +7,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from tcsnb.errors import UserError
+from tcsnb.runs.last_run import PlanRecord, kept_weights, plan_records
 from tcsnb.runs.plan import KEEP_MODEL
-from tcsnb.runs.records import PlanRecord, kept_weights, plan_records
 from tcsnb.store import run as files
 from tcsnb.store.atomic import remove, write_json
 from tcsnb.store.manifest import read_manifest, set_aside

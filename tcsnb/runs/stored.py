@@ -3,16 +3,14 @@
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tcsnb.errors import UserError
 from tcsnb.runs.notebooks import MODEL_KIND, read_notebook
+from tcsnb.runs.planned_run import PlannedRun
 from tcsnb.store.digest import digest_of
 from tcsnb.store.manifest import read_manifest
 from tcsnb.store.run import MANIFEST, NOTEBOOK, RUNS
-
-if TYPE_CHECKING:
-    from tcsnb.runs.graph import PlannedRun
 
 OUT_OF_DATE = "Out of date: tcsnb, the notebook or a model has changed since. Run the plan again."
 
@@ -25,7 +23,7 @@ class StoredRuns:
     def __init__(self, out: Path) -> None:
         self._folder = out / RUNS
 
-    def id_of(self, run: "PlannedRun") -> str:
+    def id_of(self, run: PlannedRun) -> str:
         """The digest of its identity, unless release 0.1.0 stored it, by its cells' very text."""
         by_text = run.identity | {"code": run.step.notebook.text}
         for id in map(run_id, (run.identity, by_text)):
@@ -37,7 +35,7 @@ class StoredRuns:
                 return id
         return run_id(run.identity)
 
-    def out_of_date(self, run: "PlannedRun") -> str | None:
+    def out_of_date(self, run: PlannedRun) -> str | None:
         """The latest run with its settings, which a report may show though no plan reuses it."""
         of_tcsnb = run.identity["recipe"] is not None
         for id, manifest in self._finished.items():
@@ -59,7 +57,7 @@ class StoredRuns:
                     found[path.parent.name] = manifest
         return dict(sorted(found.items(), key=lambda item: item[1]["finished"], reverse=True))
 
-    def _has_its_code(self, id: str, run: "PlannedRun") -> bool:
+    def _has_its_code(self, id: str, run: PlannedRun) -> bool:
         notebook, code = run.step.notebook, self._finished[id]["identity"]["code"]
         if code in (notebook.code, notebook.text):
             return True
@@ -69,7 +67,7 @@ class StoredRuns:
         return False
 
 
-def _has_its_settings(manifest: dict[str, Any], run: "PlannedRun") -> bool:
+def _has_its_settings(manifest: dict[str, Any], run: PlannedRun) -> bool:
     stored = manifest["identity"]["parameters"]
 
     def agrees(name: str, value: Any) -> bool:

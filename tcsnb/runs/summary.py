@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from statistics import mean, stdev
 from typing import Any
 
-from tcsnb.runs.graph import PlannedRun, as_row, group_seeds
+from tcsnb.runs.graph import as_row, group_seeds
 from tcsnb.runs.plan import Plan
+from tcsnb.runs.planned_run import PlannedRun
 from tcsnb.runs.schema import Column
 from tcsnb.runs.tables import Table
 from tcsnb.store.atomic import read_json

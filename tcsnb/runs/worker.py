@@ -21,7 +21,6 @@ from nbclient.exceptions import DeadKernelError
 from tcsnb.errors import UserError
 from tcsnb.store import run as files
 from tcsnb.store.atomic import full_disk, read_json, remove, saving, write_json
-from tcsnb.store.lifeline import end_with_parent
 from tcsnb.store.manifest import (
     added_files,
     read_manifest,
@@ -30,6 +29,7 @@ from tcsnb.store.manifest import (
     source_commit,
     write_manifest,
 )
+from tcsnb.store.parent_watch import end_with_parent
 from tcsnb.store.snapshot import Snapshot
 
 

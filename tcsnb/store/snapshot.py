@@ -9,7 +9,7 @@ from tcsnb.errors import UserError
 from tcsnb.store.atomic import read_json
 from tcsnb.store.digest import digest_file, digest_of
 from tcsnb.store.folders import input_files
-from tcsnb.store.models import TAGGER_CONFIG, adapter_base, find_model
+from tcsnb.store.model_names import TAGGER_CONFIG, adapter_base, find_model
 
 ListFiles = Callable[[Path], dict[str, Path]]  # an input's files, by names that hold no path of it
 

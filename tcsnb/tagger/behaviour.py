@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tcsnb.data.catalog import BEHAVIOUR
-from tcsnb.data.events import parse_event
+from tcsnb.data.marked_events import parse_event
 from tcsnb.tagger.scores import Predict
 from tcsnb.temporal.distributions import Distribution
 

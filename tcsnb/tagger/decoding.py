@@ -12,8 +12,8 @@ from tcsnb.temporal.dimensions import DIMENSIONS
 from tcsnb.temporal.distributions import Distribution
 
 _EDGES, _SEASONS = np.cumsum(SIZES)[:-1], SEASONS.numpy().astype(float)
-# Soft targets spread a distribution, and a range of whole labels holds more than was asked for. With
-# this, the 80% range holds the label of about 80% of the dev split's events.
+# Soft targets spread a distribution, and a range of whole labels holds more than was asked for.
+# With this, the 80% range holds the label of about 80% of the dev split's events.
 _TEMPERATURE = 0.55
 _STEEPNESS = 4  # of the turn from a distribution to a flat one, as "none" passes even odds
 _LEAST_KEPT = 0.02  # of its shape, so that there is always a likeliest label

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from tcsnb.models.hardware import Hardware
-from tcsnb.models.tacolm import TemporalModel
 from tcsnb.store.progress import Progress, no_progress
+from tcsnb.tacolm.model import TemporalModel
 from tcsnb.tagger.examples import Sentence
 from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS
 from tcsnb.temporal.distances import distance_matrix

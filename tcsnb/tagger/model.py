@@ -10,15 +10,15 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from tcsnb.data.events import Event
-from tcsnb.data.intrinsic import LabelledEvent
+from tcsnb.data.labelled_events import LabelledEvent
+from tcsnb.data.marked_events import Event
 from tcsnb.errors import UserError
 from tcsnb.mining.stated import StatedTime
 from tcsnb.models.hardware import Hardware
 from tcsnb.models.inference import batches, predicting
-from tcsnb.models.tacolm import TemporalModel
-from tcsnb.store.models import is_tagger
+from tcsnb.store.model_names import is_tagger
 from tcsnb.store.progress import Progress, no_progress
+from tcsnb.tacolm.model import TemporalModel
 from tcsnb.tagger.decoding import as_distributions
 from tcsnb.tagger.inputs import Encoded, Span
 from tcsnb.tagger.network import Network

@@ -14,7 +14,7 @@ from tcsnb.models.batch import PackedBatch
 from tcsnb.models.encoder import read_states
 from tcsnb.models.loading import hub_revision, load_model, load_tokenizer
 from tcsnb.store.atomic import atomic, read_json, write_json
-from tcsnb.store.models import TAGGER_CONFIG, find_model
+from tcsnb.store.model_names import TAGGER_CONFIG, find_model
 from tcsnb.tagger.inputs import OUTPUTS
 from tcsnb.temporal.dimensions import DIMENSIONS, SEASON_MONTHS
 
@@ -90,8 +90,6 @@ class Network(nn.Module):
         """Only the heads, and low-rank changes to the layers above the frozen ones, will learn."""
         from tcsnb.models.adapters import attach_adapter  # peft takes seconds to import
 
-        if frozen_layers >= (depth := self.encoder.config.num_hidden_layers):
-            raise UserError(f"frozen_layers must be below {depth}.")
         attach_adapter(self.encoder, rank, frozen_layers, [])
         self.frozen_layers = frozen_layers
 

@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import spearmanr
 
-from tcsnb.data.events import Event
+from tcsnb.data.marked_events import Event
 from tcsnb.data.timeml import TimeMLDocument
 from tcsnb.evaluation.bootstrap import interval_of
 from tcsnb.models.hardware import Hardware
 from tcsnb.tagger.examples import Gold, KnownEvent, Sentence, unwrapped
 from tcsnb.tagger.inputs import OUTPUTS
 from tcsnb.tagger.model import Tagger
-from tcsnb.tagger.text import tag_text
+from tcsnb.tagger.whole_text import tag_text
 from tcsnb.temporal.distributions import Distribution
 
 Predict = Callable[[Sequence[Event]], Sequence[dict[str, Distribution]]]

@@ -1,1 +1,11 @@
 """The tasks that a model can be fine-tuned on, and their examples. Nothing here needs torch."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "definitions": ["Task"],
+        "sets": ["read_test", "read_training", "unseen"],
+    },
+)

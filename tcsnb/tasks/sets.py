@@ -27,9 +27,8 @@ from tcsnb.data.mctaco import (
 from tcsnb.data.sources import SAMPLE_CAVEAT, fetch
 from tcsnb.data.table import open_table
 from tcsnb.errors import UserError, suggest
-from tcsnb.tasks import events
-from tcsnb.tasks.choices import CHOICE_LAYOUTS, choices_of, read_choices
-from tcsnb.tasks.kinds import (
+from tcsnb.tasks import event_sets
+from tcsnb.tasks.definitions import (
     CHOICE,
     HIEVE,
     MATRES,
@@ -41,6 +40,7 @@ from tcsnb.tasks.kinds import (
     Row,
     Task,
 )
+from tcsnb.tasks.multiple_choice import CHOICE_LAYOUTS, choices_of, read_choices
 
 _SAMPLE_TEST_STRIDE = 4  # every fourth row of a task's sample is its test split
 
@@ -150,11 +150,11 @@ def _matres(*folders: tuple[str, str]) -> NamedSet:
     starts = tuple(f"tempeval3/{folder}/" for _, folder in folders)
     texts = [file for file in DATA_SETS["tempeval3"].files if file.startswith(starts)]
     lists = [f"matres/{pairs}.txt" for pairs, _ in folders]
-    return NamedSet(MATRES, events.read_matres, lists + texts)
+    return NamedSet(MATRES, event_sets.read_matres, lists + texts)
 
 
 def _sample(task: Task, file: str, split: str) -> NamedSet:
-    read_all = read_choices if task == CHOICE else partial(events.read_sample, task)
+    read_all = read_choices if task == CHOICE else partial(event_sets.read_sample, task)
 
     def read(path: Path) -> list[Any]:
         numbered = enumerate(read_all(path), 1)
@@ -167,14 +167,14 @@ def _name_sets() -> dict[str, NamedSet]:
     timebank_train, timebank_test = BENCHMARKS["timebank"]
     sets = {name: NamedSet(MCTACO, read_candidates, [file]) for name, file in PUBLIC_NAMES.items()}
     sets |= {
-        "timebank/train": NamedSet(TIMEBANK, events.read_timebank, [timebank_train]),
-        "timebank/test": NamedSet(TIMEBANK, events.read_timebank, [timebank_test]),
+        "timebank/train": NamedSet(TIMEBANK, event_sets.read_timebank, [timebank_train]),
+        "timebank/test": NamedSet(TIMEBANK, event_sets.read_timebank, [timebank_test]),
         "matres/train": _matres(("timebank", "TimeBank"), ("aquaint", "AQUAINT")),
         "matres/test": _matres(("platinum", "te3-platinum")),
         "hieve/train": NamedSet(
-            HIEVE, events.read_hieve_training, [*BENCHMARKS["hieve"], *DATA_SETS["hieve"].files]
+            HIEVE, event_sets.read_hieve_training, [*BENCHMARKS["hieve"], *DATA_SETS["hieve"].files]
         ),
-        "hieve/test": NamedSet(HIEVE, events.read_hieve_test, BENCHMARKS["hieve"]),
+        "hieve/test": NamedSet(HIEVE, event_sets.read_hieve_test, BENCHMARKS["hieve"]),
         "swag/val_excerpt": NamedSet(CHOICE, read_choices, [SWAG_EXCERPT], _EXCERPT_CAVEAT),
     }
     for name in ("cosmosqa/train", "cosmosqa/valid", "swag/train", "swag/val"):

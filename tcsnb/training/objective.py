@@ -23,7 +23,7 @@ class Objective(nn.Module):
         raise NotImplementedError
 
     def fewest_parts(self, whole: Sequence[Any]) -> int:
-        """On a device whose `Hardware.room` is 1."""
+        """On a device whose `Hardware.capacity` is 1."""
         return 1
 
     def batch(self, indices: np.ndarray, random: np.random.Generator) -> Any:
@@ -31,10 +31,10 @@ class Objective(nn.Module):
         return self.collate(whole, whole)
 
     def parts(
-        self, indices: np.ndarray, random: np.random.Generator, count: int = 1, room: int = 1
+        self, indices: np.ndarray, random: np.random.Generator, count: int = 1, capacity: int = 1
     ) -> list[Any]:
         """The same batch in `count` parts, whose losses add up to its own."""
         whole = self.draw(indices, random)
-        count = min(len(whole), max(count, math.ceil(self.fewest_parts(whole) / room)))
+        count = min(len(whole), max(count, math.ceil(self.fewest_parts(whole) / capacity)))
         edges = (len(whole) * number // count for number in range(count + 1))
         return [self.collate(whole[start:stop], whole) for start, stop in pairwise(edges)]

@@ -9,17 +9,17 @@ from hypothesis import strategies as st
 
 import tcsnb
 from tcsnb.data.corpus import open_corpus
-from tcsnb.data.events import read_sentences
-from tcsnb.data.intrinsic import read_labelled_events
+from tcsnb.data.labelled_events import read_labelled_events
+from tcsnb.data.marked_events import read_sentences
 from tcsnb.data.mctaco import PREDICTED, Candidate, read_candidates
 from tcsnb.data.srl import Sentence
 from tcsnb.data.table import open_table
 from tcsnb.data.tuples import COLUMNS, read_tuples
-from tcsnb.data.words import read_time_words
 from tcsnb.evaluation.members import read_member
 from tcsnb.mining.events import make_tuples
 from tcsnb.mining.rules import possible_labels
 from tcsnb.runs.schema import read_site_file
+from tcsnb.tapt.words import read_time_words
 from tcsnb.tasks.sets import read_file
 
 WORDS = ("ran", "sat", "ate")  # one for each row

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tcsnb.data.corpus import open_corpus
-from tcsnb.data.events import read_sentences
+from tcsnb.data.marked_events import read_sentences
 from tcsnb.data.mctaco import Candidate, read_candidates, read_predictions
 from tcsnb.errors import UserError
 from tcsnb.evaluation.members import read_member

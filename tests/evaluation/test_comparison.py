@@ -9,14 +9,14 @@ from sklearn.metrics import accuracy_score, f1_score
 
 from tcsnb.data.mctaco import read_candidates, read_predictions
 from tcsnb.evaluation.comparison import compare_with_first, line_up
+from tcsnb.evaluation.em_f1 import score_predictions
 from tcsnb.evaluation.layout import as_numbers, as_text, legend
-from tcsnb.evaluation.mctaco import score_predictions
 from tcsnb.evaluation.members import as_records
 from tcsnb.evaluation.paired import paired_interval, tally
 from tcsnb.evaluation.papers import TABLES
 from tcsnb.store.rows import look_up
 from tcsnb.store.run import Run
-from tcsnb.viz.comparison import differences
+from tcsnb.viz.comparison_plots import differences
 
 ROWS = read_candidates("sample/test")
 RIGHT, ALL_NO = [row.label for row in ROWS], [False] * len(ROWS)

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from tcsnb.data.mctaco import read_candidates
 from tcsnb.errors import UserError
-from tcsnb.evaluation.ensembles import agreement, majority_vote, mean_probability
 from tcsnb.evaluation.members import Member, as_records, read_members
+from tcsnb.evaluation.voting import agreement, majority_vote, mean_probability
 from tcsnb.store.run import Run
 
 ROWS = read_candidates("sample/test")[:3]

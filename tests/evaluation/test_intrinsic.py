@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from tcsnb.data.events import parse_event
-from tcsnb.data.intrinsic import LabelledEvent, benchmark_sentences, read_labelled_events
+from tcsnb.data.labelled_events import LabelledEvent, benchmark_sentences, read_labelled_events
+from tcsnb.data.marked_events import parse_event
 from tcsnb.errors import UserError
 from tcsnb.evaluation.intrinsic import measure
 from tcsnb.mining.selection import Exclusions

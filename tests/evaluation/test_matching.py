@@ -11,11 +11,11 @@ from tcsnb.data.mctaco import read_candidates
 from tcsnb.errors import UserError
 from tcsnb.evaluation.matching import without_shared
 from tcsnb.evaluation.members import read_members
-from tcsnb.evaluation.tasks import Verdicts
+from tcsnb.evaluation.task_predictions import TaskPredictions
 from tcsnb.store.atomic import read_json
 from tcsnb.store.manifest import write_manifest
 from tcsnb.store.run import Run
-from tcsnb.tasks.kinds import MCTACO, Examples
+from tcsnb.tasks.definitions import MCTACO, Examples
 from tcsnb.tasks.sets import read_examples, unseen
 
 DEV, TEST = read_candidates("sample/dev"), read_candidates("sample/test")
@@ -29,7 +29,7 @@ def as_file(path, rows, heading="label"):
 
 def perfect_run(folder, examples):
     run = Run(folder)
-    Verdicts(examples, np.eye(2)[examples.labels]).save(run)
+    TaskPredictions(examples, np.eye(2)[examples.labels]).save(run)
     run.save_metrics(caveats=examples.caveats)
     return run.folder
 

@@ -8,17 +8,17 @@ from sklearn.metrics import log_loss
 import tcsnb
 from tcsnb.errors import UserError
 from tcsnb.evaluation.members import read_held_out
-from tcsnb.evaluation.recipes import as_text, caveats_of, compare, read_trials
-from tcsnb.evaluation.tasks import Verdicts
+from tcsnb.evaluation.recipes import caveats_of, changes_as_text, compare, read_trials
+from tcsnb.evaluation.task_predictions import TaskPredictions
 from tcsnb.store.atomic import read_json, write_json
 from tcsnb.store.run import HELD_OUT_PREFIX, Run
 from tcsnb.tasks.sets import read_examples
-from tcsnb.viz.comparison import recipe_changes
+from tcsnb.viz.comparison_plots import recipe_changes
 
 EXAMPLES = read_examples("sample/dev")
 
 
-def chances(examples, skill):
+def probabilities(examples, skill):
     """Of yes: the same noise for every recipe, about a mean that moves towards the truth."""
     noise = np.random.default_rng(0).normal(size=len(examples.rows))
     return 1 / (1 + np.exp(-noise - skill * (2 * np.array(examples.labels) - 1)))
@@ -33,8 +33,8 @@ def make_row(tmp_path):
         )
         run.save_metrics(train_seconds=90, caveats=["On the sample."])
         if skill is not None:
-            yes = chances(examples, skill)
-            verdicts = Verdicts(examples, np.stack([1 - yes, yes], axis=1))
+            yes = probabilities(examples, skill)
+            verdicts = TaskPredictions(examples, np.stack([1 - yes, yes], axis=1))
             verdicts.save(run, HELD_OUT_PREFIX)
             run.save_metrics(cross_validation=verdicts.metrics | {"train_seconds": 240})
             for fold in (1, 2):
@@ -54,12 +54,12 @@ def test_changes_are_paired_and_minutes_include_earlier_stages(make_row):
     trials = read_trials([*rows, make_row("again", 1)])
     changes = compare(trials, {"again": "plain"})
     plain, better, again = changes[changes.metric == "log_loss"].itertuples()
-    expected = [log_loss(EXAMPLES.labels, chances(EXAMPLES, skill)) for skill in (1, 1.1)]
+    expected = [log_loss(EXAMPLES.labels, probabilities(EXAMPLES, skill)) for skill in (1, 1.1)]
     assert [plain.mean, better.mean] == pytest.approx(expected, abs=1e-5)
     assert -0.05 < better.low < better.change < better.high < 0  # too small to see unpaired
     assert (again.change, again.low, again.high) == (0, 0, 0)
 
-    cells = as_text(changes)
+    cells = changes_as_text(changes)
     assert [*cells.Against] == ["", "1", "1"] and [*cells.Minutes] == ["2.0", "3.5", "2.0"]
     assert [cell.endswith("*") for cell in cells["Log-loss change"]] == [False, True, False]
     assert caveats_of(trials) == ["On 44 held-out questions.", "On the sample."]

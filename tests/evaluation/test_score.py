@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tcsnb
-from tcsnb.evaluation.mctaco import score_question
+from tcsnb.evaluation.em_f1 import score_question
 
 # From the benchmark's own scorer.
 OFFICIAL = {

@@ -17,9 +17,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.propbank import read_propbank
 from tcsnb.data.corpus import Document, files, open_corpus
-from tcsnb.data.corpus.text import PIECE_CHARACTERS
-from tcsnb.data.propbank import read_propbank
+from tcsnb.data.corpus.running_text import PIECE_CHARACTERS
 from tcsnb.errors import UserError
 from tcsnb.mining.events import make_tuples
 

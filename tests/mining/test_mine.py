@@ -69,7 +69,7 @@ def test_text_gives_tuples_with_their_document_and_neighbours(spacy_model, tmp_p
 def test_a_quota_keeps_the_first_tuples_whatever_the_workers(
     spacy_model, sample_as_text, output, small_batches, monkeypatch
 ):
-    monkeypatch.setattr("tcsnb.data.corpus.text.PIECE_CHARACTERS", 1500)
+    monkeypatch.setattr("tcsnb.data.corpus.running_text.PIECE_CHARACTERS", 1500)
     everything = mine([sample_as_text], output, workers=1)
     first = read_tuples(output).groupby(["dimension", "value"]).head(2).reset_index(drop=True)
     assert mine([sample_as_text], output, quota=2, workers=1).parsed < 0.75 * everything.parsed

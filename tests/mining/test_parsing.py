@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from tcsnb.data.propbank import read_propbank
+from benchmarks.agreement import measure_agreement
+from benchmarks.propbank import read_propbank
 from tcsnb.data.srl import Sentence
 from tcsnb.errors import UserError
 from tcsnb.mining import parsing
-from tcsnb.mining.agreement import measure_agreement
 from tcsnb.mining.events import make_tuples
 from tcsnb.mining.parsing import find_arguments, main_verb
 

@@ -8,14 +8,14 @@ import torch
 import transformers
 
 from tcsnb.errors import UserError
+from tcsnb.finetuning.objective import Classification
 from tcsnb.models.attention import allow_dropout, attend
 from tcsnb.models.batch import Tokens
 from tcsnb.models.hardware import Hardware, choose_hardware
 from tcsnb.models.heads import class_logits
 from tcsnb.models.inference import infer
 from tcsnb.models.memory import expect_new_shape
-from tcsnb.training.classification import Classification
-from tcsnb.training.loop import Recipe, train
+from tcsnb.training.loop import Hyperparameters, train
 
 SHAPE = {"hidden_size": 8, "num_hidden_layers": 2, "num_attention_heads": 2, "vocab_size": 10}
 
@@ -67,11 +67,11 @@ def test_what_a_gpu_compiles_for_each_shape_is_bounded(monkeypatch):
 
 def test_training_and_prediction_announce_every_batch(monkeypatch):
     seen, cpu = [], choose_hardware("cpu", "fp32")
-    for module in ("training.step", "models.inference"):
+    for module in ("training.loop", "models.inference"):
         monkeypatch.setattr(f"tcsnb.{module}.expect_new_shape", seen.append)
     model = transformers.BertForSequenceClassification(transformers.BertConfig(**SHAPE))
     examples = [Tokens([1, 2], [0, 0])] * 6
-    train(Classification(model, examples, [0, 1] * 3), Recipe(epochs=1, batch_size=2), cpu)
+    train(Classification(model, examples, [0, 1] * 3), Hyperparameters(epochs=1, batch_size=2), cpu)
     infer(model, class_logits, examples, cpu)
     assert seen == [cpu.device] * 4
 
@@ -80,6 +80,6 @@ def test_training_and_prediction_announce_every_batch(monkeypatch):
 def test_a_larger_card_cuts_a_batch_of_choices_less(monkeypatch, gibibytes, parts):
     card = SimpleNamespace(total_memory=gibibytes * 2**30)
     monkeypatch.setattr(torch.cuda, "get_device_properties", lambda _: card)
-    room = Hardware(torch.device("cuda"), "bf16").room
+    capacity = Hardware(torch.device("cuda"), "bf16").capacity
     objective = Classification(None, [Tokens([1] * 128, [0] * 128)] * 128, [0] * 32)
-    assert len(objective.parts(np.arange(32), None, room=room)) == parts
+    assert len(objective.parts(np.arange(32), None, capacity=capacity)) == parts

@@ -11,10 +11,10 @@ from torch.nn import functional
 
 from tcsnb.errors import UserError
 from tcsnb.models.attention import attend
+from tcsnb.models.backbones import backbone_of, freeze
 from tcsnb.models.batch import Tokens, pack, to_device
 from tcsnb.models.dropout import dropout
-from tcsnb.models.encoder import is_packable, read_states
-from tcsnb.models.freezing import freeze
+from tcsnb.models.encoder import read_states
 from tcsnb.models.hardware import choose_hardware
 from tcsnb.models.heads import class_logits
 from tcsnb.models.inference import infer
@@ -93,7 +93,7 @@ def test_logits_and_gradients_equal_stock(family, device):
 @pytest.mark.parametrize("name", ["google-bert/bert-base-uncased", "FacebookAI/roberta-base"])
 def test_pretrained_weights_equal_stock(name, device):
     from tcsnb.data.mctaco import read_candidates
-    from tcsnb.models.answerer import Answerer
+    from tcsnb.finetuning.answerer import Answerer
 
     answerer, rows = Answerer.start(name, 128, seed=0), read_candidates("sample/dev")[::40]
     model = answerer.model.to(device).eval()
@@ -130,9 +130,9 @@ def test_no_example_depends_on_its_neighbours(family, lengths, seed):
 
 def test_deberta_v3_is_packed_and_v2_is_not():
     config = make_model("deberta-v3").config
-    assert is_packable(config)
+    assert backbone_of(config)
     config.conv_kernel_size = 3
-    assert not is_packable(config)
+    assert not backbone_of(config)
 
 
 @pytest.mark.parametrize("family", ["bert", "roberta", "deberta-v3", "modernbert"])

@@ -9,12 +9,11 @@ import transformers
 from safetensors.torch import load_file, save_file
 
 from tcsnb.errors import UserError
-from tcsnb.models.answerer import Answerer
+from tcsnb.finetuning.answerer import Answerer
 from tcsnb.models.loading import download_model, hub_revision, load_model, load_tokenizer
-from tcsnb.models.masked_lm import MaskedLM
-from tcsnb.models.tacolm import TemporalModel
-from tcsnb.store.models import find_model
-from tcsnb.training.learner import choose_weights
+from tcsnb.store.model_names import find_model
+from tcsnb.tacolm.model import TemporalModel, set_trainable
+from tcsnb.tapt.model import MaskedLM
 
 OPENERS = {
     "fine-tuning": lambda folder: Answerer.start(folder, 128, seed=0),
@@ -28,7 +27,7 @@ def saved(tiny_bert, tmp_path_factory):
     folder = tmp_path_factory.mktemp("saved")
     learner = TemporalModel.load(tiny_bert)
     learner.save(folder / "whole")
-    choose_weights(learner, tiny_bert, 2, 0, seed=0)(folder / "adapter")
+    set_trainable(learner, tiny_bert, 2, 0, seed=0)(folder / "adapter")
     Answerer.start(tiny_bert, 128, seed=0).save(folder / "answerer")
     return folder
 

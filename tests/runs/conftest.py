@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 import tcsnb
-from tcsnb.bundle import PROJECT
+from tcsnb.project.bundle import PROJECT
 from tcsnb.runs.graph import plan_runs
 from tcsnb.runs.plan import load_plan
 

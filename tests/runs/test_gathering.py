@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 import tcsnb
-from tcsnb.bundle import PROJECT
 from tcsnb.errors import UserError
+from tcsnb.project.bundle import PROJECT
 from tcsnb.runs.estimate import Estimate, estimate
 from tcsnb.runs.graph import plan_runs
 from tcsnb.runs.plan import load_plan

@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 
 import tcsnb
-from tcsnb.bundle import PROJECT
+from tcsnb.project.bundle import PROJECT
+from tcsnb.project.workspace import copy_bundle
 from tcsnb.runs.code import digest_code
 from tcsnb.runs.graph import plan_runs
 from tcsnb.runs.plan import load_plan
 from tcsnb.runs.stored import OUT_OF_DATE
 from tcsnb.store.atomic import read_json, write_json, write_text
-from tcsnb.workspace import copy_bundle
 
 RELEASE = Path(__file__).parents[1] / "releases" / "0.1.0"
 CODE = """\

@@ -134,7 +134,7 @@ def test_a_disk_that_cannot_take_the_checkpoint(whole, out):
 def test_a_disk_that_cannot_take_the_model(tiny_bert, tmp_path):
     import resource
 
-    from tcsnb.models.answerer import Answerer
+    from tcsnb.finetuning.answerer import Answerer
 
     answerer, limits = (
         Answerer.start(tiny_bert, 128, seed=0),

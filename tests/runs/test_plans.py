@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tcsnb.bundle import PROJECT
 from tcsnb.errors import UserError
+from tcsnb.project.bundle import PROJECT
 from tcsnb.runs.graph import plan_runs
 from tcsnb.runs.plan import load_plan
 
@@ -171,10 +171,10 @@ def test_identity_is_what_decides_the_result(planned, adder, tmp_path):
     assert identity() != plain
 
 
-def test_raising_a_recipe_version_changes_the_identity(planned, monkeypatch):
+def test_raising_a_stage_version_changes_the_identity(planned, monkeypatch):
     text = "steps: {a: {notebook: 04_finetuning}}"
     before = planned(text)["a"].id
-    monkeypatch.setitem(PROJECT.recipes, "finetuning", 99)
+    monkeypatch.setitem(PROJECT.stage_versions, "finetuning", 99)
     assert planned(text)["a"].id != before
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from tcsnb.bundle import PROJECT
 from tcsnb.errors import UserError
+from tcsnb.project.bundle import PROJECT
 from tcsnb.runs.plan import load_plan
 from tcsnb.runs.schema import read_site_file
 

@@ -6,7 +6,7 @@ from filelock import FileLock
 
 import tcsnb
 from tcsnb.runs.execution import share_machine
-from tcsnb.store.models import adapter_base
+from tcsnb.store.model_names import adapter_base
 
 LEARN = """
 import json, pathlib

@@ -9,13 +9,13 @@ import pytest
 from matplotlib.figure import Figure
 
 import tcsnb
-from tcsnb.bundle import PROJECT
 from tcsnb.data.corpus import SAMPLE_FILE, open_corpus
 from tcsnb.data.tuples import read_tuples
 from tcsnb.errors import UserError
+from tcsnb.project.bundle import PROJECT
 from tcsnb.runs.graph import plan_runs
+from tcsnb.runs.last_run import remember
 from tcsnb.runs.plan import load_plan
-from tcsnb.runs.records import remember
 from tcsnb.runs.storage import remove_weights
 from tcsnb.store import index
 from tcsnb.store.atomic import atomic, read_json, write_json, write_text

@@ -19,7 +19,7 @@ from tcsnb.data.documents import MAX_CHARACTERS
 from tcsnb.errors import UserError
 from tcsnb.models.hardware import choose_hardware
 from tcsnb.store.atomic import read_json
-from tcsnb.store.models import find_model
+from tcsnb.store.model_names import find_model
 from tcsnb.store.rows import look_up
 from tcsnb.tagger.network import Network
 from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS
@@ -219,8 +219,8 @@ def test_a_paragraph_in_the_explorer_and_why():
     assert "She *slept* for eight hours!" in view.body.value and "stated as" in view.body.value
     for dimension, claim in (("duration", "hours"), ("season", "no typical"), ("frequency", "")):
         view.dimension.value = dimension
-        view.reasons.button.click()
-        assert f"{dimension}: {claim}" in view.reasons.figure.numbers
+        view.explanation.button.click()
+        assert f"{dimension}: {claim}" in view.explanation.figure.numbers
     view.sentence.text.value = "We ran. " * 600
     assert "annotate" in view.message.value and view.figure is None
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tcsnb import tagger
 from tcsnb.data.catalog import LABELLED
-from tcsnb.data.intrinsic import read_labelled_events
+from tcsnb.data.labelled_events import read_labelled_events
 from tcsnb.mining.sentences import sentence_spans, split_sentences
 from tcsnb.mining.stated import find_stated_times
 from tcsnb.tagger.examples import Gold, read_labelled

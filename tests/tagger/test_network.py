@@ -11,12 +11,12 @@ from transformers import AutoModel
 import tcsnb
 from tcsnb import tagger
 from tcsnb.data.catalog import LABELLED
-from tcsnb.data.events import parse_event
+from tcsnb.data.marked_events import parse_event
 from tcsnb.errors import UserError
 from tcsnb.mining.stated import find_stated_times
 from tcsnb.models.hardware import choose_hardware
 from tcsnb.models.loading import load_model
-from tcsnb.models.tacolm import TemporalModel
+from tcsnb.tacolm.model import TemporalModel
 from tcsnb.tagger.decoding import as_distributions
 from tcsnb.tagger.examples import read_labelled
 from tcsnb.tagger.inputs import MAX_PIECES
@@ -24,7 +24,7 @@ from tcsnb.tagger.network import SIZES, WEIGHTS
 from tcsnb.tagger.scores import rank_correlation
 from tcsnb.temporal.dimensions import SEASON_MONTHS
 from tcsnb.temporal.distributions import Distribution
-from tcsnb.training.loop import Recipe, train
+from tcsnb.training.loop import Hyperparameters, train
 
 CPU = choose_hardware("cpu", "fp32")
 
@@ -40,7 +40,7 @@ def trained(tiny_bert, sentences):
     network = tagger.Network(tiny_bert)
     network.add_adapter(8, frozen_layers=1)
     objective = tagger.TaggerObjective(network, sentences, tagger.LossWeights())
-    train(objective, Recipe(100, 16, 5e-3, bias_correction=True), CPU)
+    train(objective, Hyperparameters(100, 16, 5e-3, bias_correction=True), CPU)
     return objective
 
 

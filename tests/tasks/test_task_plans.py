@@ -11,7 +11,7 @@ import yaml
 from safetensors.torch import load_file
 
 import tcsnb
-from tcsnb.bundle import PROJECT
+from tcsnb.project.bundle import PROJECT
 from tcsnb.runs.graph import plan_runs
 from tcsnb.runs.plan import load_plan
 

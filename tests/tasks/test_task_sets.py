@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from tcsnb.data.mctaco import read_split
 from tcsnb.errors import UserError
-from tcsnb.evaluation.tasks import Verdicts
-from tcsnb.tasks.events import UNRELATED_KEPT, place_events
-from tcsnb.tasks.kinds import CHOICE, MCTACO, ChoiceRow
+from tcsnb.evaluation.task_predictions import TaskPredictions
+from tcsnb.tasks.definitions import CHOICE, MCTACO, ChoiceRow
+from tcsnb.tasks.event_sets import UNRELATED_KEPT, place_events
 from tcsnb.tasks.sets import NAMED_SETS, read_examples, read_test, read_training
 
 HEADER = "context,question,answer0,answer1,answer2,answer3,label"
@@ -100,7 +100,7 @@ def test_the_released_hieve_labels_mean_what_the_rebuilt_ones_do(published, publ
     [("unrelated", 8101), ("coreference", 176), ("parent_child", 857), ("child_parent", 857)],
 )
 def test_a_constant_answer_on_hieve_scores_what_the_counts_imply(published, answer, rows):
-    metrics = Verdicts.constant(published("hieve/test"), answer).metrics
+    metrics = TaskPredictions.constant(published("hieve/test"), answer).metrics
     expected = {"precision": rows / 9991, "recall": 1, "f1": 2 * rows / (9991 + rows), "rows": rows}
     assert metrics["by_class"][answer] == pytest.approx(expected)
     assert metrics["macro_f1"] == pytest.approx(expected["f1"] / 4)

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from tcsnb.tacolm.smoothing import soft_targets
 from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS
 from tcsnb.temporal.distances import distance_matrix
-from tcsnb.temporal.targets import soft_targets
 
 DAYS = DIMENSIONS["duration"].labels.index("days")
 

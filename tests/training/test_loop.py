@@ -7,14 +7,13 @@ import torch
 import transformers
 
 from tcsnb.errors import UserError
+from tcsnb.finetuning.objective import Classification
 from tcsnb.models.batch import Tokens
 from tcsnb.models.hardware import choose_hardware
 from tcsnb.models.loading import load_model
-from tcsnb.training.classification import Classification
-from tcsnb.training.loop import Recipe, train
-from tcsnb.training.step import Stepper
+from tcsnb.training.loop import Hyperparameters, OptimizerStep, train
 
-RECIPE = Recipe(epochs=3, batch_size=8, learning_rate=1e-3, seed=1)
+HYPERPARAMETERS = Hyperparameters(epochs=3, batch_size=8, learning_rate=1e-3, seed=1)
 
 
 def make_objective(dropout=0.1):
@@ -45,7 +44,7 @@ def stop_at(step):
 
 
 def test_the_loss_falls(device):
-    log = train(make_objective(), Recipe(20, 8, 1e-3), choose_hardware(device))
+    log = train(make_objective(), Hyperparameters(20, 8, 1e-3), choose_hardware(device))
     assert np.mean(log.losses[-8:]) < np.mean(log.losses[:8]) / 2
     assert log.examples == 20 * 60
 
@@ -71,7 +70,9 @@ class BertAdam(torch.optim.Optimizer):
 @pytest.mark.parametrize("corrected", [False, True])
 def test_steps_equal_a_plain_loop_on_the_stock_model(corrected):
     tuned, stock = make_objective(dropout=0), make_objective(dropout=0)
-    log = train(tuned, replace(RECIPE, bias_correction=corrected), choose_hardware("cpu", "fp32"))
+    log = train(
+        tuned, replace(HYPERPARAMETERS, bias_correction=corrected), choose_hardware("cpu", "fp32")
+    )
 
     weights = dict(stock.model.named_parameters())
     plain = {name for name in weights if "bias" in name or "LayerNorm" in name}
@@ -79,12 +80,12 @@ def test_steps_equal_a_plain_loop_on_the_stock_model(corrected):
         {"params": [weights[name] for name in weights.keys() - plain], "weight_decay": 0.01},
         {"params": [weights[name] for name in plain], "weight_decay": 0.0},
     ]
-    settings = {"lr": RECIPE.learning_rate, "eps": 1e-6}
+    settings = {"lr": HYPERPARAMETERS.learning_rate, "eps": 1e-6}
     optimizer = torch.optim.AdamW(groups, **settings) if corrected else BertAdam(groups, settings)
     schedule = transformers.get_linear_schedule_with_warmup(optimizer, 2, 24)
     losses = []
     for epoch in range(3):
-        order = np.random.default_rng([RECIPE.seed, 0, epoch]).permutation(60)
+        order = np.random.default_rng([HYPERPARAMETERS.seed, 0, epoch]).permutation(60)
         for start in range(0, 60, 8):
             inputs, labels, _ = stock.batch(order[start : start + 8], None)
             rows, filled, _ = inputs.grid
@@ -101,12 +102,14 @@ def test_steps_equal_a_plain_loop_on_the_stock_model(corrected):
 @pytest.mark.parametrize("step", [2, 9, 13, 24])
 def test_an_interrupted_training_ends_with_the_same_weights(tmp_path, device, step):
     hardware, whole, resumed = choose_hardware(device), make_objective(), make_objective()
-    expected = train(whole, RECIPE, hardware)
+    expected = train(whole, HYPERPARAMETERS, hardware)
     options = {"checkpoint": tmp_path / "checkpoint.pt", "checkpoint_minutes": 0}
     with pytest.raises(KeyboardInterrupt):
-        train(make_objective(), RECIPE, hardware, **options, progress=stop_at(step))
+        train(make_objective(), HYPERPARAMETERS, hardware, **options, progress=stop_at(step))
     steps = []
-    log = train(resumed, RECIPE, hardware, **options, progress=lambda _, n, __: steps.append(n))
+    log = train(
+        resumed, HYPERPARAMETERS, hardware, **options, progress=lambda _, n, __: steps.append(n)
+    )
 
     tolerance = 0 if device == "cpu" else 1e-2  # CUDA adds in no fixed order
     assert steps[0] == step
@@ -117,9 +120,13 @@ def test_an_interrupted_training_ends_with_the_same_weights(tmp_path, device, st
 
 def test_a_cut_off_checkpoint_starts_again(tmp_path, caplog):
     hardware, path = choose_hardware("cpu"), tmp_path / "checkpoint.pt"
-    first = train(make_objective(), RECIPE, hardware, checkpoint=path, checkpoint_minutes=0)
+    first = train(
+        make_objective(), HYPERPARAMETERS, hardware, checkpoint=path, checkpoint_minutes=0
+    )
     path.write_bytes(path.read_bytes()[:5000])
-    assert train(make_objective(), RECIPE, hardware, checkpoint=path).losses == first.losses
+    assert (
+        train(make_objective(), HYPERPARAMETERS, hardware, checkpoint=path).losses == first.losses
+    )
     assert "damaged" in caplog.text
 
 
@@ -129,7 +136,7 @@ def test_no_code_is_run_from_a_checkpoint_or_a_model(tmp_path):
             return os.mkdir, (str(tmp_path / "sprung"),)
 
     torch.save({"settings": Trap()}, path := tmp_path / "pytorch_model.bin")
-    assert train(make_objective(), RECIPE, choose_hardware("cpu"), checkpoint=path).losses
+    assert train(make_objective(), HYPERPARAMETERS, choose_hardware("cpu"), checkpoint=path).losses
     for config in ("bert_config.json", "config.json"):  # the authors' layout, and the usual one
         make_objective().model.config.to_json_file(tmp_path / config)
         with pytest.raises(UserError, match="could not be loaded"):
@@ -139,18 +146,20 @@ def test_no_code_is_run_from_a_checkpoint_or_a_model(tmp_path):
 
 def test_a_loss_that_is_not_finite_stops_the_training():
     with pytest.raises(UserError, match="learning_rate"):
-        train(make_objective(), Recipe(2, 8, 1e30), choose_hardware("cpu"))
+        train(make_objective(), Hyperparameters(2, 8, 1e30), choose_hardware("cpu"))
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
 @pytest.mark.parametrize("precision", ["auto", "fp16", "fp32"])
 def test_a_cuda_step_never_waits_on_the_host(precision):
     objective = make_objective()
-    stepper = Stepper(objective, RECIPE, choose_hardware("cuda", precision), 10)
-    stepper(objective.parts(np.arange(8), None))  # the first builds the optimiser's state
+    optimizer_step = OptimizerStep(
+        objective, HYPERPARAMETERS, choose_hardware("cuda", precision), 10
+    )
+    optimizer_step(objective.parts(np.arange(8), None))  # the first builds the optimiser's state
     torch.cuda.set_sync_debug_mode("error")
     try:
-        loss = stepper(objective.parts(np.arange(8, 16), None))
+        loss = optimizer_step(objective.parts(np.arange(8, 16), None))
     finally:
         torch.cuda.set_sync_debug_mode("default")
     assert loss.isfinite()

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from ipywidgets import Widget
 
 import tcsnb
-from tcsnb.data.choices import Template
+from tcsnb.data.template import Template
 from tcsnb.data.tuples import read_tuples
 from tcsnb.errors import UserError
-from tcsnb.mining.sample import find_tuples
+from tcsnb.tacolm.tuple_sources import find_tuples
 from tcsnb.viz.widgets import explorer as module
 
 pytestmark = pytest.mark.filterwarnings("error:Glyph")
@@ -152,8 +152,8 @@ def test_mined_evidence_stands_beside_the_prediction(tiny_bert, tmp_path):
 )
 def test_text_stays_text(explorer, typed):
     explorer.sentence.text.value = typed
-    explorer.reasons.button.click()
-    assert not explorer.message.value and explorer.reasons.figure
+    explorer.explanation.button.click()
+    assert not explorer.message.value and explorer.explanation.figure
     assert not re.search(r"<script|\$[^<]", explorer.body.value)
     assert "*ran*" in text_of(explorer.body)
     for button in explorer.saver.buttons.values():

@@ -11,13 +11,13 @@ from tcsnb.errors import UserError
 from tcsnb.evaluation.clusters import Separation
 from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS, UNIT_SECONDS
 from tcsnb.temporal.distributions import Distribution
-from tcsnb.viz.answers import Judgement, candidate_dots
-from tcsnb.viz.distributions import distribution_panels, probabilities
-from tcsnb.viz.embeddings import dots, embedding_panels
-from tcsnb.viz.plausibility import Chance, plausibility_panels
-from tcsnb.viz.sentences import MinedExample, WordWeight, mined_examples, weighted_words
+from tcsnb.viz.candidate_plots import Judgement, candidate_dots
+from tcsnb.viz.distribution_plots import distribution_panels, probabilities
+from tcsnb.viz.embedding_plots import dots, embedding_panels
+from tcsnb.viz.plausibility_plots import Plausibility, plausibility_panels
 from tcsnb.viz.style import COLUMN, PAGE
-from tcsnb.viz.temporal import counted, tuple_counts
+from tcsnb.viz.temporal_plots import counted, tuple_counts
+from tcsnb.viz.word_plots import MinedExample, WordWeight, mined_examples, weighted_words
 
 NOTE = "=A note, with $5 and $6."
 LONG = "A sentence that *goes* on and on, " * 8
@@ -46,7 +46,9 @@ def embeddings():
 
 def plausibility():
     rows = [
-        Chance(LONG, "How often?", part, LONG, f"{unit} {LONG}", seconds, place / 8, place > 3)
+        Plausibility(
+            LONG, "How often?", part, LONG, f"{unit} {LONG}", seconds, place / 8, place > 3
+        )
         for part in ("candidate", "sweep", "distribution")
         for place, (unit, seconds) in enumerate(UNIT_SECONDS.items())
     ]

@@ -7,11 +7,11 @@ import re
 import pytest
 
 import tcsnb
-from tcsnb.models.answerer import Answerer
-from tcsnb.tasks.sweeps import sweep
+from tcsnb.finetuning.answerer import Answerer
+from tcsnb.finetuning.sweeps import sweep
 from tcsnb.temporal.amounts import find_amounts
 from tcsnb.temporal.dimensions import UNIT_SECONDS
-from tcsnb.viz.plausibility import Chance, range_reading
+from tcsnb.viz.plausibility_plots import Plausibility, range_reading
 
 pytestmark = pytest.mark.filterwarnings("error:Glyph")
 
@@ -71,7 +71,7 @@ def test_the_view_shows_what_answer_and_predict_give(
 )
 def test_every_plausible_range_is_named(pattern, said):
     rows = [
-        Chance("", "", "sweep", "", name, place + 1, 0.5, sign == "+")
+        Plausibility("", "", "sweep", "", name, place + 1, 0.5, sign == "+")
         for place, (name, sign) in enumerate(zip("abcdef", pattern, strict=True))
     ]
     assert range_reading(rows[::-1]).endswith(f" {said}")

@@ -14,11 +14,11 @@ import tcsnb
 from tcsnb.data.mctaco import Candidate
 from tcsnb.evaluation.clusters import Separation
 from tcsnb.evaluation.members import Member, as_records
-from tcsnb.models.answerer import Answerer
+from tcsnb.finetuning.answerer import Answerer
 from tcsnb.store.run import Run
-from tcsnb.viz.embeddings import dots
+from tcsnb.viz.embedding_plots import dots
 from tcsnb.viz.widgets.browser import RunBrowser
-from tcsnb.viz.widgets.embeddings import EmbeddingView
+from tcsnb.viz.widgets.embedding_view import EmbeddingView
 
 ROWS = [
     Candidate("Ann ran.", question, answer, label, category)
@@ -52,8 +52,8 @@ def test_the_browser_filters_compares_and_explains(tiny_bert, tmp_path):
     browser.category.index = 0
     assert browser.question.options == ("How long?", "Why?")
     assert "Other: theirs" in browser.figure.numbers
-    browser.reasons.button.click()
-    assert ",Ann," in browser.reasons.figure.numbers
+    browser.explanation.button.click()
+    assert ",Ann," in browser.explanation.figure.numbers
 
     (tmp_path / "short.txt").write_text("no\n")
     browser.other.value = str(tmp_path / "short.txt")

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from tcsnb.data import srl
 from tcsnb.data.corpus import records
 from tcsnb.data.corpus.files import CorpusFile, find_files
-from tcsnb.data.corpus.text import DOC_TAG, Document, cut_into_pieces, read_sgml, read_text
+from tcsnb.data.corpus.running_text import DOC_TAG, Document, cut_into_pieces, read_sgml, read_text
 from tcsnb.data.srl import Sentence
 from tcsnb.errors import UserError
 

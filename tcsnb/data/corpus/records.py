@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 from tcsnb.data.cells import sheet_readings, text_readings
 from tcsnb.data.corpus.files import CorpusFile
-from tcsnb.data.corpus.text import Document
+from tcsnb.data.corpus.running_text import Document
 from tcsnb.data.table import MAX_FILE_BYTES, Layout, Table, find_table
 from tcsnb.errors import UserError
 from tcsnb.store.text import Lines

@@ -12,12 +12,12 @@ from ipywidgets import HTML, Dropdown, Select, Text
 from tcsnb.data.mctaco import Candidate, group_by_question
 from tcsnb.errors import UserError
 from tcsnb.evaluation.members import Member, as_candidates, read_member
-from tcsnb.inspection.probes import probe_answer
-from tcsnb.models.answerer import Answerer
+from tcsnb.explain.attribution_targets import answer_target
+from tcsnb.finetuning.answerer import Answerer
 from tcsnb.models.hardware import choose_hardware
 from tcsnb.store.run import MODEL, read_records
-from tcsnb.viz.answers import Judgement, candidate_dots
-from tcsnb.viz.widgets.reasons import Reasons
+from tcsnb.viz.candidate_plots import Judgement, candidate_dots
+from tcsnb.viz.widgets.explanation_view import ExplanationView
 from tcsnb.viz.widgets.saving import Saver
 from tcsnb.viz.widgets.view import View, distinct, row
 
@@ -50,9 +50,9 @@ class RunBrowser(View):
         self.other.continuous_update = False
         self.count = HTML()
         self.question = Select(rows=6, layout={"width": "auto", "max_width": "820px"})
-        self.reasons = Reasons(self._hardware)
+        self.explanation = ExplanationView(self._hardware)
         above = [row(self.category, self.outcome, self.other, self.count), self.question]
-        super().__init__(above, [Saver(self, "question"), *[self.reasons] * bool(answerer)])
+        super().__init__(above, [Saver(self, "question"), *[self.explanation] * bool(answerer)])
 
         self.question.observe(self.refresh, "index")
         self.category.observe(self._list_questions, "value")
@@ -72,7 +72,7 @@ class RunBrowser(View):
         return cls(rows, read_member(folder, rows), answerer, device)
 
     def draw(self) -> None:
-        self.reasons.offer({})
+        self.explanation.offer({})
         if self.outcome.value == _OUTCOMES[-1] and len(self._runs) < 2:
             raise UserError("Type the folder of another run, to compare with it.")
         if self.question.index is None:
@@ -82,9 +82,9 @@ class RunBrowser(View):
         note = " ".join(dict.fromkeys(caveat for run in self._runs for caveat in run.caveats))
         self.show(candidate_dots(judgements, note), "Each candidate's probability of yes")
         if self._answerer:
-            probe = partial(probe_answer, self._answerer, hardware=self._hardware)
+            target = partial(answer_target, self._answerer, hardware=self._hardware)
             candidates = (self._rows[place] for place in places)
-            self.reasons.offer({each.answer: partial(probe, each) for each in candidates})
+            self.explanation.offer({each.answer: partial(target, each) for each in candidates})
 
     def _judgement(self, run: Member, place: int) -> Judgement:
         each, gold = self._rows[place], "yes" if self._gold[place] else "no"

@@ -7,32 +7,33 @@ from typing import Any, cast
 
 from ipywidgets import Button, Dropdown, Text, ToggleButton
 
-from tcsnb.data.events import Event
 from tcsnb.data.evidence import read_evidence
+from tcsnb.data.marked_events import Event
 from tcsnb.errors import UserError
-from tcsnb.inspection.probes import Probe, probe_event
+from tcsnb.explain.attribution_targets import AttributionTarget, event_target
 from tcsnb.mining.parsing import main_verb
 from tcsnb.models.hardware import choose_hardware
-from tcsnb.models.tacolm import TemporalModel
-from tcsnb.store.models import PLAIN_BERT, SHIPPED, TAGGER, is_tagger, model_title
+from tcsnb.store.model_names import PLAIN_BERT, SHIPPED, TAGGER, is_tagger, model_title
 from tcsnb.store.run import inherited_caveats
-from tcsnb.tagger import Tagger, load_predictor, tag_text
+from tcsnb.tacolm.model import TemporalModel
+from tcsnb.tagger.model import Tagger, load_predictor
+from tcsnb.tagger.whole_text import tag_text
 from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS
 from tcsnb.temporal.distributions import Distribution
-from tcsnb.viz.distributions import (
+from tcsnb.viz.distribution_plots import (
     MAX_EVENTS,
     MAX_MODELS,
     distribution_panels,
     probabilities,
-    readings,
     shortened,
 )
-from tcsnb.viz.evidence import evidence_table
+from tcsnb.viz.evidence_tables import evidence_table
 from tcsnb.viz.highlights import Mark
+from tcsnb.viz.readings import readings
+from tcsnb.viz.widgets.explanation_view import ExplanationView
 from tcsnb.viz.widgets.questions import Questions, Subject
-from tcsnb.viz.widgets.reasons import Reasons
 from tcsnb.viz.widgets.saving import Saver
-from tcsnb.viz.widgets.sentence import SentenceInput
+from tcsnb.viz.widgets.sentence_input import SentenceInput
 from tcsnb.viz.widgets.view import View, row
 
 
@@ -63,11 +64,11 @@ class Explorer(View):
             self._offer_model(name, name in models)
         self.dimension = Dropdown(options=[(DIMENSIONS[n].title, n) for n in MAIN_DIMENSIONS])
         self.dimension.layout.width = "120px"
-        self.reasons = Reasons(self._hardware, [self.dimension])
+        self.explanation = ExplanationView(self._hardware, [self.dimension])
         self.questions = Questions(str(answerer), self._hardware) if answerer else None
         self.saver = Saver(self, "explorer")
         above = [self.sentence, row(self.pin, self.unpin, self._model_row, self.new_model)]
-        super().__init__(above, [self.saver, self.reasons, *filter(None, [self.questions])])
+        super().__init__(above, [self.saver, self.explanation, *filter(None, [self.questions])])
 
         self.pin.on_click(self._pin)
         self.unpin.on_click(self._unpin)
@@ -75,7 +76,7 @@ class Explorer(View):
         self.sentence.read()
 
     def refresh(self, *_: Any) -> None:
-        with self.reasons.subject.hold_sync():
+        with self.explanation.subject.hold_sync():
             self._offer({})
             super().refresh()
 
@@ -107,7 +108,7 @@ class Explorer(View):
         )
 
     def _offer(self, shown: dict[str, tuple[Event, str]]) -> None:
-        self.reasons.offer({label: partial(self._probe, *key) for label, key in shown.items()})
+        self.explanation.offer({label: partial(self._target, *key) for label, key in shown.items()})
         if self.questions:
             self.questions.offer(
                 {
@@ -124,8 +125,8 @@ class Explorer(View):
                 known |= {(event, name): each for event, each in zip(new, found, strict=True)}
         self._predicted = {(event, name): known[event, name] for event in events for name in models}
 
-    def _probe(self, event: Event, name: str) -> Probe:
-        return probe_event(self._loaded[name], event, self.dimension.value, self._hardware)
+    def _target(self, event: Event, name: str) -> AttributionTarget:
+        return event_target(self._loaded[name], event, self.dimension.value, self._hardware)
 
     def _main_event(self, sentence: str) -> tuple[int, int] | None:
         if not any(map(is_tagger, self._chosen_models())):

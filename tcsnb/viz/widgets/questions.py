@@ -8,17 +8,22 @@ from ipywidgets import Button, Dropdown, Text, Textarea
 
 from tcsnb.data.mctaco import Candidate
 from tcsnb.errors import UserError
-from tcsnb.evaluation.committee import Committee, load_answerer
-from tcsnb.models.answerer import Answerer
+from tcsnb.finetuning.answer_forms import asked_for
+from tcsnb.finetuning.answerer import Answerer
+from tcsnb.finetuning.ensemble import Ensemble, load_answerer
+from tcsnb.finetuning.sweeps import sweep
 from tcsnb.models.hardware import Hardware
-from tcsnb.store.models import model_title
+from tcsnb.store.model_names import model_title
 from tcsnb.store.run import inherited_caveats
-from tcsnb.tasks.answers import asked_for
-from tcsnb.tasks.sweeps import sweep
 from tcsnb.temporal.dimensions import UNIT_SECONDS
 from tcsnb.temporal.distributions import Distribution
 from tcsnb.viz import markup
-from tcsnb.viz.plausibility import MAX_CANDIDATES, Chance, plausibility_panels, range_reading
+from tcsnb.viz.plausibility_plots import (
+    MAX_CANDIDATES,
+    Plausibility,
+    plausibility_panels,
+    range_reading,
+)
 from tcsnb.viz.widgets.saving import Saver
 from tcsnb.viz.widgets.view import View, distinct, row
 
@@ -57,7 +62,7 @@ class Questions(View):
         if self.subject.index is None:
             raise UserError("Type a sentence above, and click its event.")
         subject = self._subjects[self.subject.index]
-        rows = self._chances(subject, *self._typed())
+        rows = self._probabilities(subject, *self._typed())
         note = " ".join(inherited_caveats(self._name, subject.model))
         reading = markup.paragraph(range_reading(rows))
         self.show(plausibility_panels(rows, note), "Each answer's probability of yes", reading)
@@ -72,7 +77,9 @@ class Questions(View):
             raise UserError(f"A figure holds {MAX_CANDIDATES} candidates.")
         return question, candidates
 
-    def _chances(self, subject: Subject, question: str, candidates: list[str]) -> list[Chance]:
+    def _probabilities(
+        self, subject: Subject, question: str, candidates: list[str]
+    ) -> list[Plausibility]:
         asked, amounts = (subject.sentence, question), sweep(question)
         put = [Candidate(*asked, answer) for answer in [*candidates, *amounts]]
         judged = self._answerer.answer(put, self._hardware)
@@ -80,7 +87,7 @@ class Questions(View):
             self.say("The text is too long for the answerer, which read only part of it.")
         lengths = [0.0] * len(candidates) + [*amounts.values()]
         rows = [
-            Chance(
+            Plausibility(
                 *asked,
                 part="sweep" if seconds else "candidate",
                 model=f"Answerer {model_title(self._name)}",
@@ -95,13 +102,15 @@ class Questions(View):
             title = model_title(subject.model)
             predicted = subject.distributions[str(asked_for(question))]
             rows += [
-                Chance(*asked, "distribution", title, unit, UNIT_SECONDS[unit], round(p, 6), False)
+                Plausibility(
+                    *asked, "distribution", title, unit, UNIT_SECONDS[unit], round(p, 6), False
+                )
                 for unit, p in predicted.as_dict().items()
             ]
         return rows
 
     @cached_property
-    def _answerer(self) -> Answerer | Committee:
+    def _answerer(self) -> Answerer | Ensemble:
         self.say(f"Loading {model_title(self._name)}…")
         answerer = load_answerer(self._name)
         self.say("")

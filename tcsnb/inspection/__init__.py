@@ -1,1 +1,0 @@
-"""What a model attends to, and how it lays events out."""

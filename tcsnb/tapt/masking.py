@@ -1,0 +1,81 @@
+"""The masking strategies of Kimura et al. (2021). Each gives every word a probability."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from tcsnb.errors import UserError, suggest
+from tcsnb.tapt.words import is_about_time
+
+Words = Sequence[str]  # of one example, as `find_words` gives them
+KINDS = ("random", "tfidf_top_half", "tfidf_threshold", "temporal")
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """Candidates are masked at `rate`. Under `temporal`, time words have a rate of their own."""
+
+    kind: str = "random"
+    rate: float = 0.15
+    time_rate: float = 0.8
+    threshold: float = 0.3
+    stop_words: frozenset[str] = frozenset()
+    time_words: frozenset[str] = frozenset()
+
+    def __post_init__(self) -> None:
+        if self.kind not in KINDS:
+            raise UserError(f"There is no masking {self.kind!r}.{suggest(self.kind, KINDS)}")
+        if not (0 <= self.rate <= 1 and 0 <= self.time_rate <= 1):
+            raise UserError("mask_rate and time_rate must be from 0 to 1: 0.15 is 15%.")
+
+    def probabilities(self, examples: Sequence[Words]) -> list[np.ndarray]:
+        """For each example, the probability that each of its words is masked."""
+        if self.kind == "random":
+            return [np.full(len(words), self.rate) for words in examples]
+        if self.kind == "temporal":
+            flags = ([is_about_time(word, self.time_words) for word in words] for words in examples)
+            return [np.where(each, self.time_rate, self.rate) for each in flags]
+        candidates = map(self._candidates, tfidf_scores(examples, self.stop_words))
+        return [
+            np.where([word in chosen for word in words], self.rate, 0.0)
+            for words, chosen in zip(examples, candidates, strict=True)
+        ]
+
+    def _candidates(self, scores: dict[str, float]) -> set[str]:
+        if self.kind == "tfidf_threshold":
+            return {word for word, score in scores.items() if score > self.threshold}
+        if self.kind != "tfidf_top_half":
+            raise NotImplementedError(f"The masking {self.kind!r} has no rule in Strategy.")
+        # Ties are common. The alphabet settles them, so that no end of a sentence is favoured.
+        ranked = sorted(scores, key=lambda word: (-scores[word], word))
+        return set(ranked[: math.ceil(len(ranked) / 2)])
+
+
+def tfidf_scores(examples: Sequence[Words], stop_words: frozenset[str]) -> list[dict[str, float]]:
+    """Each example is a document. Its scores have a norm of 1, and its stop words have none."""
+    documents = [[word for word in words if word not in stop_words] for words in examples]
+    if not any(documents):
+        return [{} for _ in documents]
+    vectorizer = TfidfVectorizer(analyzer=list)
+    matrix = vectorizer.fit_transform(documents)
+    words = np.split(vectorizer.get_feature_names_out()[matrix.indices], matrix.indptr[1:-1])
+    scores = np.split(matrix.data, matrix.indptr[1:-1])
+    return [dict(zip(*row, strict=True)) for row in zip(words, scores, strict=True)]
+
+
+def draw(probabilities: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Which words are masked this time."""
+    return random.random(len(probabilities)) < probabilities
+
+
+def masked_share(
+    examples: Sequence[Words],
+    probabilities: Sequence[np.ndarray],
+    leaving_out: frozenset = frozenset(),
+) -> float:
+    """The share of the words that an epoch masks on average."""
+    counted = [word not in leaving_out for words in examples for word in words]
+    return float(np.concatenate(probabilities)[counted].mean()) if any(counted) else 0.0

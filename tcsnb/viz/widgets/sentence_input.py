@@ -1,0 +1,124 @@
+"""A box for a sentence or a paragraph, and its words as buttons."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any
+
+from ipywidgets import HTML, Text, ToggleButtons, VBox
+
+from tcsnb.data.documents import check_text
+from tcsnb.data.marked_events import Event, VerbFinder
+from tcsnb.data.template import Span, Template
+from tcsnb.errors import UserError
+from tcsnb.mining.sentences import sentence_spans
+from tcsnb.viz.highlights import Mark, legend, shade, tooltip
+from tcsnb.viz.widgets.view import distinct
+
+MAX_WORDS = 1000  # of a paragraph; each is a button
+_HINT = "Type a sentence or paste a paragraph, and press Enter. Try: I took a {walk|nap|vacation}"
+
+
+class SentenceInput(VBox):
+    """Several sentences with no mark are a paragraph, whose events `find_all` gives."""
+
+    def __init__(
+        self,
+        text: str,
+        on_change: Callable[[], None],
+        find_verb: VerbFinder,
+        find_all: Callable[[str], list[Mark]],
+    ) -> None:
+        self.text = Text(text, placeholder=_HINT, continuous_update=False)
+        self.text.layout.width = "auto"
+        self.words = ToggleButtons(style={"button_width": "auto"})
+        self.words.layout.max_height, self.words.layout.overflow = "210px", "auto"
+        self.colours = HTML()
+        super().__init__([self.text, self.words, self.colours], layout={"max_width": "820px"})
+        self._on_change, self._find_verb, self._find_all = on_change, find_verb, find_all
+        self._clicked, self._problem = "", ""
+        self._sentences: list[Span] = []  # of a paragraph
+        self._class = f"tcsnb-words-{self.words.model_id}"
+        self.words.add_class(self._class)
+        self.text.observe(self.read, "value")
+        self.words.observe(self._click, "index")
+
+    def events(self, limit: int) -> list[Event]:
+        template = Template.parse(self.text.value)
+        if self.words.index is None:
+            raise UserError(self._problem or "Click the word that names the event.")
+        if not self._sentences:
+            return template.events(self.words.index, limit)
+        start, end = template.words[self.words.index]
+        left, right = next(span for span in self._sentences if start < span[1])
+        return [Event(template.text[left:right], start - left, end - left)]
+
+    def read(self, *_: Any) -> None:
+        """Offer the words of what is in the box, and answer for the likeliest event."""
+        with self.words.hold_sync():  # a browser that repaints now takes cores from the model
+            self.words.unobserve(self._click, "index")  # what follows is no click
+            self._offer_words()
+            self.words.observe(self._click, "index")
+            self._on_change()
+
+    def _click(self, _: Any) -> None:
+        self._clicked = self.words.value
+        self._on_change()
+
+    def _offer_words(self) -> None:
+        self._sentences, self._problem, self.colours.value = [], "", ""
+        self.words.options, self.words.tooltips = [], []
+        with suppress(UserError):  # `events` says what is wrong; without spaCy, the user clicks
+            template = Template.parse(self.text.value)
+            sentences = list(sentence_spans(template.text))
+            if template.marked is None and template.plain == template.text and sentences[1:]:
+                return self._offer_paragraph(template, sentences)
+            labels = distinct([template.text[start:end][:60] for start, end in template.words])
+            self.words.options, self.words.index = labels, None
+            self.words.index = self._likeliest_event(template, labels)
+
+    def _likeliest_event(self, template: Template, labels: list[str]) -> int | None:
+        if template.marked is not None:
+            return template.marked
+        if self._clicked in labels:  # an edit elsewhere in the sentence keeps the event
+            return labels.index(self._clicked)
+        verb = self._find_verb(template.plain)
+        return template.word_at(verb[0]) if verb else None
+
+    def _offer_paragraph(self, template: Template, sentences: list[Span]) -> None:
+        text, words = template.text, template.words
+        try:
+            if len(words) > MAX_WORDS:
+                raise UserError(f"For more than {MAX_WORDS:,} words, call tcsnb.annotate(text).")
+            check_text(text)
+            found = ((template.word_at(start), said) for start, _, said in self._find_all(text))
+            events = {place: said for place, said in found if place is not None}
+        except UserError as error:
+            self._problem = str(error)
+            return
+        # Each button takes the punctuation around its word, so that the row reads as the text.
+        cuts = [max(end, text.rfind(" ", end, start)) for (_, end), (start, _) in pairwise(words)]
+        labels = [text[start:end].strip()[:60] for start, end in pairwise([0, *cuts, len(text)])]
+        self._sentences, self._problem = (
+            sentences,
+            "No event was found. Click a word to ask anyway.",
+        )
+        self.words.options = distinct(labels)
+        self.words.tooltips = [tooltip(events[n]) if n in events else "" for n in range(len(words))]
+        self.words.index = min(events, default=None)
+        self.colours.value = self._style({n: shade(said) for n, said in events.items()})
+        self.colours.value += legend("Click an event to open it.")
+
+    def _style(self, shades: dict[int, str]) -> str:
+        """The buttons have no colours of their own, so a style sheet picks them by their places."""
+        button = f".{self._class} button.jupyter-button"
+        plain = "background:none;box-shadow:none;margin:1px 0.5px;padding:0 2px;border-radius:4px"
+        rules = [
+            f"{button} {{{plain};height:22px;line-height:22px}}",
+            f"{button}.mod-active {{outline:2px solid;outline-offset:-2px;font-weight:bold}}",
+            *(
+                f"{button}:nth-child({n + 1}) {{background:{c};color:#111}}"
+                for n, c in shades.items()
+            ),
+        ]
+        return f"<style>{''.join(rules)}</style>"
