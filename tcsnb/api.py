@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from tcsnb.finetuning.answerer import Answer
     from tcsnb.mining.pipeline import MiningSummary
     from tcsnb.predicting.annotation import Annotation
-    from tcsnb.predicting.prediction import Prediction
+    from tcsnb.predicting.prediction import Prediction, Predictions
     from tcsnb.runs.driver import PlanResult
     from tcsnb.runs.storage import StoredRun
     from tcsnb.viz.widgets.explorer import Explorer
@@ -117,7 +117,7 @@ def predict(
     model: str | Path | None = None,
     auxiliary: bool = False,
     device: str = "auto",
-) -> list[Prediction]:
+) -> Predictions:
     """How long each sentence's event takes, how often it happens, and when.
 
     Asterisks mark the event; unmarked, the main verb is taken. `input` is a file with a sentence a
@@ -125,7 +125,7 @@ def predict(
     two, the shipped TacoLM.
     """
     from tcsnb.data.marked_events import read_sentences
-    from tcsnb.predicting.prediction import Prediction, find_events, parsed_main_verb
+    from tcsnb.predicting.prediction import Prediction, Predictions, find_events, parsed_main_verb
     from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS
 
     given = {f"Sentence {n}": text for n, text in enumerate(_flattened(texts), 1)}
@@ -147,10 +147,10 @@ def predict(
         events = find_events(given, verbs.get)
     dimensions = tuple(DIMENSIONS) if auxiliary else MAIN_DIMENSIONS
     found = system.predict(events, hardware, dimensions, _progress())
-    return [
+    return Predictions(
         Prediction(text, event.word, distributions)
         for text, event, distributions in zip(given.values(), events, found, strict=True)
-    ]
+    )
 
 
 def annotate(text: str, *, model: str | Path = TAGGER, device: str = "auto") -> Annotation:
@@ -182,6 +182,21 @@ def explore(
     from tcsnb.viz.widgets.explorer import Explorer
 
     return Explorer(text, _flattened([models]), tuples, answerer, device)
+
+
+def plot(
+    predictions: Prediction | Sequence[Prediction] | Mapping[str, Any],
+    dimension: str | None = None,
+    *,
+    ax: Any = None,
+) -> Any:
+    """Draw one dimension and return its axes or, with none named, all six and return the figure.
+
+    To compare models, give a mapping from each one's name to its predictions.
+    """
+    from tcsnb.predicting.plotting import plot
+
+    return plot(predictions, dimension, ax)
 
 
 def redraw(numbers: str | Path) -> Figure:

@@ -44,6 +44,10 @@ class Prediction:
         }
 
 
+class Predictions(list[Prediction]):
+    """What `predict` returns."""
+
+
 def find_events(texts: Mapping[str, str], find_verb: VerbFinder) -> list[Event]:
     """The event of each text. The keys say where the texts are from, for messages."""
 
