@@ -10,13 +10,14 @@ from pathlib import Path
 import pytest
 
 import tcsnb
-from tcsnb.evaluation.comparison import line_up
+from tcsnb.evaluation.comparison import compare_with_paper
 from tcsnb.evaluation.papers import TABLES
 from tcsnb.project.bundle import PROJECT
 from tcsnb.runs.estimate import cost_of
 from tcsnb.runs.graph import plan_runs
 from tcsnb.runs.plan import load_plan
 from tcsnb.store.atomic import write_json
+from tcsnb.store.results import ResultTable
 
 KIMURA = [f"kimura_table{number}" for number in range(3, 14)]
 BASE, LARGE = "google-bert/bert-base-uncased", "google-bert/bert-large-uncased"
@@ -79,11 +80,13 @@ def test_every_row_of_a_table_finds_its_runs(plan, tmp_path):
         write_json(run.folder / "manifest.json", {})
         write_json(run.folder / "metrics.json", {"em": 0.5} if run in with_a_test(runs) else {})
     assert runs[-1].shown["table"] == plan
-    lines = [line for line in line_up(TABLES[plan], runs[-1].arguments["rows"]) if line.step]
-    assert all(line.in_paper and len(line.folders) >= 3 for line in lines)
+    table = compare_with_paper(TABLES[plan], runs[-1].arguments["rows"])
+    assert [row.label for row in table.rows] == [row.label for row in TABLES[plan].rows]
+    rows = [row for row in table.rows if row.step]
+    assert all(row.runs >= 3 for row in rows)
     if plan in KIMURA:
         by_folder = {run.folder: run for run in runs}
-        found = [before(by_folder[line.folders[0]]) for line in lines]
+        found = [before(by_folder[row.folders[0]]) for row in rows]
         assert found == BEFORE_MCTACO[int(plan.removeprefix("kimura_table"))]
 
 
@@ -225,11 +228,10 @@ def test_smoke_takes_every_kind_of_step_to_a_table_with_a_users_row(tmp_path):
     rows = csv.DictReader(kept("table11.comparison.csv").splitlines())
     em = {row["step"]: row for row in rows if row["metric"] == "em"}
     baseline = json.loads(kept("baseline.seed=42.metrics.json"))
-    assert float(em["baseline"]["cross_validation"]) == pytest.approx(
-        100 * baseline["cross_validation"]["em"]
-    )
-    assert em["pattern4"]["paper"] == "46.5" and em["pattern4"]["low"] and em["mine"]["low"]
-    assert em["pattern1"]["notes"] == "Not run." and "sample" in em["mine"]["notes"]
+    assert float(em["baseline"]["cross_validation"]) == baseline["cross_validation"]["em"]
+    assert em["pattern4"]["published"] == "0.465"
+    assert em["pattern4"]["difference_low"] and em["mine"]["difference_low"]
+    assert "not run" in em["pattern1"]["notes"] and "sample" in em["mine"]["notes"]
     page = result.report.read_text(encoding="utf-8")
     assert "Mine &amp; &lt;b&gt;" in page and r"Mine \& " in kept("table11.comparison.tex")
     for text in (page, kept("table11.comparison.md"), kept("table11.comparison.tex")):
@@ -241,5 +243,5 @@ def test_smoke_takes_every_kind_of_step_to_a_table_with_a_users_row(tmp_path):
 def test_every_smoke_profile_runs(plan, tmp_path_factory):
     result = tcsnb.run(plan, profile="smoke", out=tmp_path_factory.getbasetemp() / "smoke", jobs=2)
     assert result.ok, result.runs
-    rows = json.loads((result.runs[-1].folder / "metrics.json").read_text(encoding="utf-8"))["rows"]
-    assert any(each["low"] is not None for row in rows for each in row["figures"].values())
+    table = ResultTable.read(result.runs[-1].folder / "tables/comparison.json")
+    assert any(each["difference_low"] is not None for each in table.records())

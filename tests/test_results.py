@@ -12,11 +12,9 @@ import pytest
 
 import tcsnb
 from tcsnb.data.mctaco import read_candidates, read_predictions
-from tcsnb.evaluation import recipes
-from tcsnb.evaluation.comparison import compare_with_first, line_up
-from tcsnb.evaluation.layout import as_text
-from tcsnb.evaluation.members import as_records
+from tcsnb.evaluation.comparison import compare_with_paper
 from tcsnb.evaluation.papers import TABLES
+from tcsnb.evaluation.recipes import compare_recipes
 from tcsnb.evaluation.task_predictions import TaskPredictions
 from tcsnb.finetuning.folds import CrossValidation
 from tcsnb.project.bundle import PROJECT
@@ -37,11 +35,6 @@ PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("tcsnb/**/READM
 
 def name_of(path):
     return path.relative_to(RESULTS).as_posix()
-
-
-def cells_of(path):
-    table = path.read_text(encoding="utf-8").partition("\n\n")[0].replace("\\", "")
-    return [line[2:-2].split(" | ") for line in table.splitlines()[2:]]
 
 
 @pytest.mark.parametrize("path", sorted(RESULTS.rglob("*.predictions.txt")), ids=name_of)
@@ -109,7 +102,8 @@ def rebuild_runs(export, out, public_data):
             if (export / (stem + name)).exists():
                 shutil.copyfile(export / (stem + name), run.folder / name)
         if (run.folder / "predictions.txt").exists():
-            run.save_predictions(as_records(gold, read_predictions(run.folder, len(gold))))
+            said = TaskPredictions.of_candidates(gold, read_predictions(run.folder, len(gold)))
+            run.save_predictions(said.records())
         elif (run.folder / "classes.txt").exists():
             name = manifest["parameters"]["test_data"]
             for file in NAMED_SETS[name].files:
@@ -151,26 +145,19 @@ def rebuild_parameters(table, out, public_data):
     return given | {"rows": rows}
 
 
-@pytest.mark.parametrize("path", sorted(RESULTS.rglob("*.recipes.md")), ids=name_of)
-def test_a_table_of_recipes_is_what_the_kept_probabilities_give(public_data, path, tmp_path):
+@pytest.mark.parametrize("path", sorted(RESULTS.rglob("table*.csv")), ids=name_of)
+def test_the_kept_intervals_are_what_the_kept_predictions_give(public_data, path, tmp_path):
     given = rebuild_parameters(path, tmp_path, public_data)
-    again = recipes.changes_as_text(
-        recipes.compare(recipes.read_trials(given["rows"]), given["against"])
-    )
-    assert again.to_numpy().tolist() == cells_of(path)
-
-
-@pytest.mark.parametrize("path", sorted(RESULTS.rglob("*.comparison.md")), ids=name_of)
-def test_a_papers_table_is_what_the_kept_runs_give(public_data, path, tmp_path):
-    """Its means from their metrics, and its intervals from their predictions."""
-    given = rebuild_parameters(path, tmp_path, public_data)
-    table = TABLES[given["table"]]
-    lines = line_up(table, given["rows"])
-    compare_with_first(table, lines)
-    shown = cells_of(path)
-    if table is TABLES["tacolm_table2"]:  # its results hold no predictions
-        shown = [[cell.partition(" [")[0] for cell in row] for row in shown]
-    assert as_text(table, lines).to_numpy().tolist() == shown
+    if "table" in given:
+        table, scale = compare_with_paper(TABLES[given["table"]], given["rows"]), 100
+    else:
+        table, scale = compare_recipes(given["rows"], given["against"]), 1
+    kept = csv.DictReader(path.read_text(encoding="utf-8").splitlines())
+    for ours, theirs in zip(table.records(), kept, strict=True):
+        names = {"mean": "mean", "difference_low": "low", "difference_high": "high"}
+        for name in ["mean"] if "tacolm_table2" in path.parts else names:  # it kept no predictions
+            expected = float(theirs[names[name]]) / scale if theirs[names[name]] else None
+            assert ours[name] == pytest.approx(expected, abs=1e-5)
 
 
 @pytest.mark.parametrize("step", ["mctaco_baseline/full/finetune", "mctaco_best/full/final"])

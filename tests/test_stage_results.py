@@ -68,16 +68,20 @@ class Stage:
     def keep_exactly(self, name, text):
         self.results[name] = f"{zlib.crc32(text.encode()):08x}"
 
+    def keep_last_row(self, case, table):
+        for metric, result in table.rows[-1].results.items():
+            for name in ("mean", "difference", "difference_low", "difference_high"):
+                self.results[f"{case}.{metric}.{name}"] = getattr(result, name)
+
     def guesser(self, step, seed):
         """The row of a finished fine-tuning whose answers are drawn at random."""
         run, examples = Run(self.folder / step), read_examples("sample/test")
         yes = np.random.RandomState(seed).uniform(0.05, 0.95, len(examples.rows))
-        verdicts = TaskPredictions(examples, np.column_stack([1 - yes, yes]))
-        verdicts.save(run)
-        verdicts.save(run, "held_out_")
-        folds = verdicts.metrics | {"train_seconds": 60}
-        run.save_metrics(**verdicts.metrics, cross_validation=folds)
-        write_json(run.folder / "folds/1.json", {})
+        predictions = TaskPredictions(examples, np.column_stack([1 - yes, yes]))
+        predictions.save(run)
+        predictions.save(run, "held_out_")
+        folds = predictions.metrics | {"train_seconds": 60}
+        run.save_metrics(**predictions.metrics, cross_validation=folds)
         write_json(
             run.folder / "manifest.json", {"format_version": 1, "step": step, "parameters": {}}
         )
@@ -151,13 +155,12 @@ def distributions(stage):
 
 def tables(stage):
     rows = [stage.guesser("baseline", 0), stage.guesser("swag", 1)]
-    names = stage.run("table3", table="kimura_table3", rows=rows)
-    stage.keep_exactly("table3.cells", json.dumps(names["cells"].to_numpy().tolist()))
+    stage.keep_last_row("table3", stage.run("table3", table="kimura_table3", rows=rows)["results"])
 
 
 def recipes(stage):
     names = stage.run("two", rows=[stage.guesser("plain", 0), stage.guesser("other", 1)])
-    stage.keep_exactly("two.cells", json.dumps(names["cells"].to_numpy().tolist()))
+    stage.keep_last_row("two", names["results"])
 
 
 def tour(stage):
@@ -190,7 +193,6 @@ def test_results_change_only_with_the_version(name, bert_without_dropout, tmp_pa
     assert name in globals(), f"Add a function {name}(stage) to this file, and run `make record`."
     monkeypatch.setattr(hardware, "_native_precision", lambda device: "fp32")
     monkeypatch.setattr(torch.nn.functional, "dropout", lambda values, *_, **__: values)
-    monkeypatch.setattr("tcsnb.evaluation.paired.RESAMPLES", 50)
     monkeypatch.setattr("tcsnb.evaluation.bootstrap.RESAMPLES", 50)
     labelled = tagging.labelled_sentences
     monkeypatch.setattr(tagging, "labelled_sentences", lambda *a, **k: labelled(*a, **k)[::20])

@@ -1,122 +1,104 @@
-"""A plan's runs set beside the rows of a paper's table."""
+"""A plan's runs compared with a baseline, and set beside the rows of a paper's table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
-from statistics import mean, stdev
-from typing import Any
+from dataclasses import replace
 
-from tcsnb.evaluation.paired import Tally, comparable, paired_interval, tally
-from tcsnb.evaluation.papers import PaperTable, Row
-from tcsnb.store.atomic import read_json
-from tcsnb.store.rows import PlanRow, full_label, look_up
-from tcsnb.store.run import MANIFEST, METRICS, read_records
+import numpy as np
 
-CHOSEN_BY = "cross_validation.em"
+from tcsnb.evaluation.paired import GroupScores, comparable, group_scores, paired_interval
+from tcsnb.evaluation.papers import PaperRow, PaperTable
+from tcsnb.store.results import Measure, Result, ResultRow, ResultTable, read_row
+from tcsnb.store.rows import PlanRow
+from tcsnb.store.run import PROBABILITIES, read_records
 
-
-@dataclass
-class Figures:
-    """One row's, by one measure. All are percentages."""
-
-    mean: float | None = None
-    sd: float | None = None  # over seeds
-    cross_validation: float | None = None
-    paper: float | None = None
-    paper_cross_validation: float | None = None
-    difference: float | None = None  # from the baseline
-    low: float | None = None
-    high: float | None = None
-
-    @property
-    def clear(self) -> bool:
-        """Whether the interval leaves out zero."""
-        return self.low is not None and self.high is not None and not self.low <= 0 <= self.high
+CROSS_VALIDATION = "cross_validation."
+_CHOSEN_BY = Measure("cross_validation.em", "EM")
 
 
-@dataclass
-class Line:
-    label: str
-    step: str | None
-    figures: dict[str, Figures]  # by metric
-    in_paper: bool = True
-    planned: int = 0  # runs
-    folders: list[Path] = field(default_factory=list)  # of those that have finished
-    caveats: list[str] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
-
-    @property
-    def notes(self) -> list[str]:
-        return self.caveats + self.remarks
-
-
-def line_up(table: PaperTable, rows: Sequence[PlanRow]) -> list[Line]:
+def compare_with_paper(paper: PaperTable, rows: Sequence[PlanRow]) -> ResultTable:
     """The paper's rows, run or not, and then the plan's other rows that have such scores."""
-    lines, others = [], list(rows)
-    for printed in table.rows:
+    found, others = [], list(rows)
+    for printed in paper.rows:
         cells = _within(rows, printed.step, printed.cell)
         chosen = _choose(cells)
-        lines.append(_line(table, printed, chosen, rows))
+        found.append(row := _read(paper, chosen, printed.cell, rows))
+        _add_published(row, printed)
         if chosen:
-            others = [row for row in others if row not in cells]
+            others = [other for other in others if other not in cells]
         if chosen and len(cells) > 1:
             settings = ", ".join(f"{name}={text}" for name, text in chosen["cell"].items())
-            lines[-1].remarks.append(f"Of {len(cells)} settings, the folds chose {settings}.")
-    for row in others:
-        line = _line(table, Row(row["step"], full_label(row), cell=_cell(row)), row, rows)
-        scores = (line.figures[measure.metric] for measure in table.scores)
-        if any((each.mean, each.cross_validation) != (None, None) for each in scores):
-            line.in_paper = False
-            for metric in row["published"].keys() & line.figures.keys():
-                line.figures[metric].paper = 100 * row["published"][metric]
-            lines.append(line)
-    return lines
+            row.notes.append(f"Of {len(cells)} settings, the folds chose {settings}.")
+    scores = [measure for measure in paper.measures if not measure.step]
+    for other in others:
+        row = _read(paper, other, _cell(other), rows)
+        if replace(row, results={m.metric: row.results[m.metric] for m in scores}).scored:
+            found.append(row)
+    for row in found[1:]:
+        if row.step and not add_differences(row, found[0], scores):
+            row.notes.append("Answered other rows than the baseline, so it is not compared.")
+    stacked = len(scores) > 2
+    return ResultTable(paper.title, paper.measures, found, paper.notes, paper.resampled, stacked)
 
 
-def compare_with_first(table: PaperTable, lines: Sequence[Line]) -> None:
-    """Fill in each line's difference from the first, with its paired interval."""
-    baseline = _tallies(lines[0])
-    for line in lines[1:]:
-        seeds = _tallies(line)
-        if seeds and baseline and not comparable(*seeds, *baseline):
-            line.remarks.append("Answered other rows than the baseline, so it is not compared.")
-            continue
-        for measure in table.scores:
-            ours, first = line.figures[measure.metric], lines[0].figures[measure.metric]
-            if ours.mean is None or first.mean is None:
-                continue
-            ours.difference = ours.mean - first.mean
-            if seeds and baseline and (ends := paired_interval(seeds, baseline, measure.metric)):
-                ours.low, ours.high = (100 * end for end in ends)
+def add_differences(
+    row: ResultRow, baseline: ResultRow, measures: Sequence[Measure], prefix: str = ""
+) -> bool:
+    """Fill in a row's differences, with their intervals. False if the two answered other rows."""
+    ours, theirs = _group_scores(row, prefix), _group_scores(baseline, prefix)
+    if ours and theirs and not comparable(*ours, *theirs):
+        return False
+    row.baseline = baseline.label
+    for measure in measures:
+        result, base = row.results[measure.metric], baseline.results[measure.metric]
+        if result.mean is not None and base.mean is not None:
+            result.difference = result.mean - base.mean
+            metric = measure.metric.removeprefix(CROSS_VALIDATION)
+            if ours and theirs and (ends := paired_interval(ours, theirs, metric)):
+                result.difference_low, result.difference_high = ends
+    return True
+
+
+def _group_scores(row: ResultRow, prefix: str) -> list[GroupScores]:
+    """Empty unless every run has recorded its predictions, which a user's notebook need not."""
+    found = []
+    for folder in row.folders:
+        records, file = read_records(folder, prefix), folder / (prefix + PROBABILITIES)
+        if not records or not {"gold", "predicted"} <= records[0].keys():
+            return []
+        found.append(group_scores(records, np.loadtxt(file, ndmin=1) if file.exists() else None))
+    return found
 
 
 def _choose(cells: list[PlanRow]) -> PlanRow | None:
     """The best cell of a grid by its folds. Without folds none is, as the test must not choose."""
-    if len(cells) > 1 and not all(_values(cell, CHOSEN_BY) for cell in cells):
+    scores = [_result(cell, _CHOSEN_BY).mean for cell in cells]
+    if not cells or (len(cells) > 1 and None in scores):
         return None
-    return max(cells, key=lambda cell: _mean(_values(cell, CHOSEN_BY)) or 0, default=None)
+    return cells[np.argmax([score or 0 for score in scores])]
 
 
-def _line(table: PaperTable, printed: Row, row: PlanRow | None, rows: Sequence[PlanRow]) -> Line:
-    line = Line(printed.label, printed.step, {}, folders=_finished(row))
-    for index, measure in enumerate(table.measures):
-        source = row
-        if measure.step and printed.cell:
-            source = _choose(_within(rows, measure.step, printed.cell))
-        values = _values(source, measure.metric)
-        line.figures[measure.metric] = Figures(
-            _mean(values),
-            stdev(values) if len(values) > 1 else None,
-            _mean(_values(source, f"cross_validation.{measure.metric}")),
-            _at(printed.figures, index),
-            _at(printed.cross_validation, index),
-        )
-    if row:
-        caveats = (caveat for metrics in _metrics(row) for caveat in metrics.get("caveats", []))
-        line.planned, line.caveats = len(row["folders"]), list(dict.fromkeys(caveats))
-        if row["overrides"]:
-            line.remarks.append(f"Overridden: {', '.join(row['overrides'])}.")
-    return line
+def _read(
+    paper: PaperTable, row: PlanRow | None, cell: dict[str, str], rows: Sequence[PlanRow]
+) -> ResultRow:
+    found = read_row(row, []) if row else ResultRow(None, "", {}, status="not run")
+    for measure in paper.measures:
+        source = _choose(_within(rows, measure.step, cell)) if measure.step and cell else row
+        found.results[measure.metric] = result = _result(source, measure)
+        folds = replace(measure, metric=CROSS_VALIDATION + measure.metric)
+        result.cross_validation = _result(source, folds).mean
+    return found
+
+
+def _add_published(row: ResultRow, printed: PaperRow) -> None:
+    row.step, row.label, row.status = printed.step, printed.label, row.status * bool(printed.step)
+    for result, score in zip(row.results.values(), printed.scores, strict=False):
+        result.published = round(score / 100, 6)
+    for result, score in zip(row.results.values(), printed.cross_validation, strict=False):
+        result.published_cross_validation = round(score / 100, 6)
+
+
+def _result(row: PlanRow | None, measure: Measure) -> Result:
+    return read_row(row, [measure]).results[measure.metric] if row else Result()
 
 
 def _cell(row: PlanRow) -> dict[str, str]:
@@ -126,32 +108,3 @@ def _cell(row: PlanRow) -> dict[str, str]:
 
 def _within(rows: Sequence[PlanRow], step: str | None, cell: dict[str, str]) -> list[PlanRow]:
     return [row for row in rows if row["step"] == step and cell.items() <= _cell(row).items()]
-
-
-def _finished(row: PlanRow | None) -> list[Path]:
-    folders = map(Path, row["folders"] if row else [])
-    return [folder for folder in folders if (folder / MANIFEST).exists()]
-
-
-def _metrics(row: PlanRow | None) -> list[dict[str, Any]]:
-    return [read_json(folder / METRICS) for folder in _finished(row)]
-
-
-def _values(row: PlanRow | None, metric: str) -> list[float]:
-    found = (look_up(metrics, metric) for metrics in _metrics(row))
-    return [100 * value for value in found if isinstance(value, int | float)]
-
-
-def _tallies(line: Line) -> list[Tally]:
-    """Empty unless every run has recorded its answers, which a user's notebook need not."""
-    records = [read_records(folder) or [{}] for folder in line.folders]
-    recorded = all({"gold", "predicted"} <= run[0].keys() for run in records)
-    return [*map(tally, records)] if recorded else []
-
-
-def _mean(values: list[float]) -> float | None:
-    return mean(values) if values else None
-
-
-def _at(figures: tuple[float, ...], index: int) -> float | None:
-    return figures[index] if index < len(figures) else None

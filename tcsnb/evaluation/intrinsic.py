@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tcsnb.data.labelled_events import LabelledEvent
-from tcsnb.evaluation.bootstrap import central_interval, resampled_means
+from tcsnb.evaluation.bootstrap import percentile_interval, resample
 from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS
 from tcsnb.temporal.distances import distance_matrix
 from tcsnb.temporal.distributions import Distribution, Rule
@@ -42,13 +42,13 @@ def measure(
         ]
         if distances:
             means[name] = float(np.mean(distances))
-            resampled[name] = resampled_means(np.array(distances), seed)
+            resampled[name] = resample(np.mean, np.array(distances), seed)
     sizes = {name: len(DIMENSIONS[name].labels) for name in means}
     means[NORMALIZED] = float(np.mean([means[name] / size for name, size in sizes.items()]))
     resampled[NORMALIZED] = np.mean(
         [resampled[name] / size for name, size in sizes.items()], axis=0
     )
-    return Distances(means, {name: central_interval(values) for name, values in resampled.items()})
+    return Distances(means, {name: percentile_interval(each) for name, each in resampled.items()})
 
 
 def log_loss(items: Sequence[LabelledEvent], predicted: Sequence[Distribution]) -> float:

@@ -62,21 +62,6 @@ def read_member(path: Path, rows: Sequence[Candidate]) -> Member:
     return _read_run(path, rows) if path.is_dir() else _read_file(path, rows)
 
 
-def as_records(rows: Sequence[Candidate], says_yes: Sequence[bool]) -> list[dict[str, str]]:
-    """The lines of a run's predictions.jsonl."""
-    return [
-        {
-            "sentence": row.sentence,
-            "question": row.question,
-            "answer": row.answer,
-            "category": row.category,
-            "gold": "yes" if row.label else "no",
-            "predicted": "yes" if said else "no",
-        }
-        for row, said in zip(rows, says_yes, strict=True)
-    ]
-
-
 def as_candidates(records: Sequence[dict[str, Any]]) -> list[Candidate]:
     return [
         Candidate(r["sentence"], r["question"], r["answer"], r["gold"] == "yes", r["category"])

@@ -1,18 +1,17 @@
-"""The paired bootstrap: two systems scored on the same redrawn test sets.
+"""Two systems compared on the same test set, by a paired bootstrap.
 
-Every measure here is one sum over another, and each question (or sentence, or document) adds its
-part to both. A redrawn test set is then only a count of how often each is drawn.
+Every measure here is a ratio of two sums, to which each group of rows (a question, a sentence or a
+document) adds its part. The groups are what is resampled.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from tcsnb.data.mctaco import Candidate, group_by_question
-from tcsnb.evaluation.bootstrap import RESAMPLES, central_interval
+from tcsnb.evaluation.bootstrap import percentile_interval, resample_ratios
 from tcsnb.evaluation.em_f1 import log_losses, score_question
 from tcsnb.evaluation.members import as_candidates
 from tcsnb.store.digest import digest_of
@@ -21,56 +20,49 @@ _NAMES_A_ROW = ("sentence", "question", "answer", "group", "gold")
 
 
 @dataclass(frozen=True)
-class Tally:
+class GroupScores:
     test_set: str  # a digest of the rows that were answered
-    parts: dict[str, np.ndarray]  # by metric, [2, groups]: the numerator's and the denominator's
+    ratios: dict[str, np.ndarray]  # by metric, [2, groups]: the numerator's and the denominator's
 
 
-def tally(records: Sequence[dict[str, Any]], probabilities: np.ndarray | None = None) -> Tally:
+def group_scores(
+    records: Sequence[dict[str, Any]], probabilities: np.ndarray | None = None
+) -> GroupScores:
     """From the lines of predictions.jsonl. The `probabilities` of yes give the log-loss too."""
     test_set = digest_of([[record.get(key) for key in _NAMES_A_ROW] for record in records])
     gold, predicted = (np.array([each[key] for each in records]) for key in ("gold", "predicted"))
     if "answer" in records[0] and {*gold, *predicted} <= {"yes", "no"}:
         rows = as_candidates(records)
-        parts = _by_question(rows, gold == "yes", predicted == "yes")
+        ratios = _by_question(rows, gold == "yes", predicted == "yes")
         if probabilities is not None:
             losses = log_losses(np.where(gold == "yes", probabilities, 1 - probabilities))
             by_question = [(losses[at].sum(), len(at)) for at in group_by_question(rows)]
-            parts["log_loss"] = np.array(by_question).T
-        return Tally(test_set, parts)
+            ratios["log_loss"] = np.array(by_question).T
+        return GroupScores(test_set, ratios)
     groups = [str(record.get("group", number)) for number, record in enumerate(records)]
-    return Tally(test_set, _by_group(np.unique(groups, return_inverse=True)[1], gold, predicted))
+    return GroupScores(
+        test_set, _by_group(np.unique(groups, return_inverse=True)[1], gold, predicted)
+    )
 
 
-def comparable(*tallies: Tally) -> bool:
-    return len({each.test_set for each in tallies}) == 1
+def comparable(*runs: GroupScores) -> bool:
+    return len({each.test_set for each in runs}) == 1
 
 
 def paired_interval(
-    seeds: Sequence[Tally], baseline: Sequence[Tally], metric: str
+    seeds: Sequence[GroupScores], baseline: Sequence[GroupScores], metric: str
 ) -> list[float] | None:
-    """95% of the differences between the two means over seeds. None if a side lacks the metric."""
+    """Of the difference between the two means over seeds. None if a side lacks the metric."""
     if not comparable(*seeds, *baseline):
         raise ValueError("the runs answered different rows")
-    if not all(metric in each.parts for each in [*seeds, *baseline]):
+    if not all(metric in each.ratios for each in [*seeds, *baseline]):
         return None
-    differences = _redrawn(seeds, metric) - _redrawn(baseline, metric)
-    ends = central_interval(differences[~np.isnan(differences)])
+    ours, theirs = (
+        resample_ratios(np.array([run.ratios[metric] for run in side])).mean(axis=0)
+        for side in (seeds, baseline)
+    )
+    ends = percentile_interval(ours - theirs)
     return [end if abs(end) > 1e-12 else 0.0 for end in ends]  # rounding must not move a zero
-
-
-def _redrawn(seeds: Sequence[Tally], metric: str) -> np.ndarray:
-    parts = np.array([each.parts[metric] for each in seeds])  # [seeds, 2, groups]
-    sums = parts @ _draws(parts.shape[-1], RESAMPLES)
-    with np.errstate(invalid="ignore"):  # a small category may not be drawn at all
-        return (sums[:, 0] / sums[:, 1]).mean(axis=0)
-
-
-@lru_cache(maxsize=1)
-def _draws(groups: int, resamples: int) -> np.ndarray:
-    """[groups, resamples]: how often each group is drawn."""
-    counts = np.random.default_rng(0).multinomial(groups, np.ones(groups) / groups, resamples)
-    return counts.T.astype(float)
 
 
 def _by_question(
@@ -92,9 +84,9 @@ def _by_group(groups: np.ndarray, gold: np.ndarray, said: np.ndarray) -> dict[st
     def count(rows: np.ndarray) -> np.ndarray:
         return np.bincount(groups, weights=rows)
 
-    parts = {"accuracy": np.array([count(gold == said), np.bincount(groups)])}
+    ratios = {"accuracy": np.array([count(gold == said), np.bincount(groups)])}
     for label in set(gold):
         hits = count((gold == label) & (said == label))
         both = count(gold == label) + count(said == label)
-        parts[f"by_class.{label}.f1"] = np.array([2 * hits, both])
-    return parts
+        ratios[f"by_class.{label}.f1"] = np.array([2 * hits, both])
+    return ratios

@@ -1,26 +1,28 @@
 """A model's predictions on a task's rows: their scores, and the files that record them."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, cast
 
 import numpy as np
-import pandas as pd
+from numpy.typing import ArrayLike
 from sklearn.metrics import precision_recall_fscore_support
 
 from tcsnb.data.mctaco import Candidate
-from tcsnb.evaluation.bootstrap import central_interval, resampled_means
+from tcsnb.evaluation.bootstrap import interval_of
 from tcsnb.evaluation.em_f1 import log_losses, score_predictions
-from tcsnb.store.run import PREDICTIONS, PROBABILITIES, SHARED, Run
-from tcsnb.tasks.definitions import Examples
+from tcsnb.evaluation.paired import GroupScores, group_scores
+from tcsnb.store.run import ANSWERS, PREDICTIONS, PROBABILITIES, SHARED, Run
+from tcsnb.tasks.definitions import MCTACO, Examples
 
 
 @dataclass(frozen=True)
 class TaskPredictions:
     examples: Examples
     probabilities: np.ndarray  # (rows, classes)
+    labels_only: bool = False  # as of a vote: the probabilities are 0 and 1, and are not saved
 
     def __post_init__(self) -> None:
         expected = len(self.examples.rows), len(self.examples.task.classes)
@@ -31,6 +33,12 @@ class TaskPredictions:
     def constant(cls, examples: Examples, answer: str) -> "TaskPredictions":
         certain = [float(name == answer) for name in examples.task.classes]
         return cls(examples, np.tile(certain, (len(examples.rows), 1)))
+
+    @classmethod
+    def of_candidates(cls, rows: Sequence[Candidate], yes: ArrayLike) -> "TaskPredictions":
+        """From each row's probability of yes or, as booleans, from the predictions alone."""
+        yes = np.asarray(yes)
+        return cls(Examples(MCTACO, rows), np.column_stack([1 - yes, yes]), yes.dtype == bool)
 
     @property
     def predicted(self) -> np.ndarray:
@@ -45,9 +53,12 @@ class TaskPredictions:
             scores = asdict(score_predictions(rows, (self.predicted == 1).tolist()))
             del scores["caveats"]
         else:
-            scores = _class_scores(gold, self.predicted, self.examples)
+            scores = self._class_scores(gold)
         right = self.probabilities[np.arange(len(gold)), gold]
-        return scores | {"log_loss": float(log_losses(right).mean())}
+        return scores | ({} if self.labels_only else {"log_loss": float(log_losses(right).mean())})
+
+    def by_group(self) -> GroupScores:
+        return group_scores(self.records())
 
     def summary(self) -> str:
         """The task's main measures, with their 95% intervals."""
@@ -75,35 +86,34 @@ class TaskPredictions:
     def save(self, run: Run, prefix: str = "") -> None:
         """Write `predictions.jsonl` and, for MC-TACO, the benchmark's own format beside it."""
         records = self.records()
+        for name in ANSWERS:
+            (run.folder / (prefix + name)).unlink(missing_ok=True)
         run.save_predictions(records, prefix)
         if self.examples.task.has_candidates:
             run.save_text(prefix + PREDICTIONS, _lines(each["predicted"] for each in records))
-            probabilities = (f"{chance:.6f}" for chance in self.probabilities[:, 1].tolist())
+        if self.examples.task.has_candidates and not self.labels_only:
+            probabilities = (f"{each:.6f}" for each in self.probabilities[:, 1].tolist())
             run.save_text(prefix + PROBABILITIES, _lines(probabilities))
-        (run.folder / (prefix + SHARED)).unlink(missing_ok=True)
         if shared := self.examples.shared:
             run.save_text(prefix + SHARED, _lines(json.dumps(asdict(row)) for row in shared))
+
+    def _class_scores(self, gold: np.ndarray) -> dict[str, Any]:
+        classes = self.examples.task.classes
+        measured = precision_recall_fscore_support(
+            gold, self.predicted, labels=range(len(classes)), zero_division=0
+        )
+        by_class = {
+            name: {"precision": float(p), "recall": float(r), "f1": float(f1), "rows": int(rows)}
+            for name, p, r, f1, rows in zip(classes, *measured, strict=True)
+        }
+        contexts = self.by_group().ratios["accuracy"].T  # each one's hits and rows
+        return {
+            "accuracy": float((gold == self.predicted).mean()),
+            "macro_f1": float(measured[2].mean()),
+            "by_class": by_class,
+            "intervals": {"accuracy": interval_of(lambda c: np.divide(*c.sum(0)), contexts)},
+        }
 
 
 def _lines(texts: Iterable[str]) -> str:
     return "".join(f"{text}\n" for text in texts)
-
-
-def _class_scores(gold: np.ndarray, predicted: np.ndarray, examples: Examples) -> dict[str, Any]:
-    classes = examples.task.classes
-    measured = precision_recall_fscore_support(
-        gold, predicted, labels=range(len(classes)), zero_division=0
-    )
-    by_class = {
-        name: {"precision": float(p), "recall": float(r), "f1": float(f1), "rows": int(rows)}
-        for name, p, r, f1, rows in zip(classes, *measured, strict=True)
-    }
-    # Whole contexts are resampled. One seed draws the same ones for the hits and for the sizes.
-    hits = pd.Series(gold == predicted).groupby(np.array(examples.contexts))
-    accuracies = resampled_means(hits.sum().to_numpy()) / resampled_means(hits.size().to_numpy())
-    return {
-        "accuracy": float((gold == predicted).mean()),
-        "macro_f1": float(measured[2].mean()),
-        "by_class": by_class,
-        "intervals": {"accuracy": central_interval(accuracies)},
-    }

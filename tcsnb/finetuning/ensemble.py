@@ -27,13 +27,13 @@ class Ensemble:
     ) -> list[Answer]:
         """In a majority vote, the probability is the share of the members that say yes."""
         answers = [member.answer(candidates, hardware, progress) for member in self.members]
-        voters = [*map(_voter, answers)]
+        members = [*map(_as_member, answers)]
         cut = [any(each.cut for each in row) for row in zip(*answers, strict=True)]
         if self.method == "mean_probability":
-            probabilities = mean_probability(voters)
+            probabilities = mean_probability(members)
             return as_answers(candidates, probabilities > 0.5, probabilities, cut)
-        shares = np.mean([voter.says_yes for voter in voters], axis=0)
-        return as_answers(candidates, majority_vote(voters, self.ties), shares, cut)
+        shares = np.mean([member.says_yes for member in members], axis=0)
+        return as_answers(candidates, majority_vote(members, self.ties), shares, cut)
 
 
 def load_answerer(name: str | Path) -> Answerer | Ensemble:
@@ -52,6 +52,6 @@ def load_answerer(name: str | Path) -> Answerer | Ensemble:
     return Ensemble([*map(load_answerer, paths)], given["method"], given["ties"])
 
 
-def _voter(answers: list[Answer]) -> Member:
+def _as_member(answers: list[Answer]) -> Member:
     says_yes = np.array([each.label == "yes" for each in answers])
     return Member("", says_yes, np.array([each.probability for each in answers]))

@@ -13,13 +13,14 @@ from filelock import FileLock
 from tcsnb.errors import UserError
 from tcsnb.runs.plan import Plan
 from tcsnb.runs.planned_run import PlannedRun
-from tcsnb.runs.summary import read_metrics, summarize
-from tcsnb.runs.tables import Table
+from tcsnb.runs.summary import summarize
 from tcsnb.store import run as files
 from tcsnb.store.atomic import free_name, read_json
 from tcsnb.store.digest import digest_of
 from tcsnb.store.index import Index, read_index, replace_files
 from tcsnb.store.manifest import read_manifest
+from tcsnb.store.results import ResultTable
+from tcsnb.store.tables import Table
 
 _EXPORTED = (
     files.METRICS,
@@ -45,7 +46,7 @@ class _Section:
 
 def write_report(plan: Plan, runs: list[PlannedRun], out: Path) -> Path:
     folder = out.resolve() / files.REPORTS / plan.name / plan.profile
-    summary = summarize(plan, runs)
+    summary = summarize(plan, runs).formatted("summary")
     template = jinja2.Template(
         Path(__file__).with_name("report.html.jinja").read_text(encoding="utf-8"),
         autoescape=True,
@@ -106,7 +107,7 @@ def _source(plan: Plan, export: Path) -> str:
 
 
 def _exported(plan: Plan, runs: list[PlannedRun]) -> dict[str, bytes]:
-    summary = summarize(plan, runs)
+    summary = summarize(plan, runs).formatted("summary")
     contents = {"summary.md": summary.markdown().encode(), "summary.csv": summary.csv().encode()}
     for run in runs:
         if not read_manifest(run.folder):
@@ -137,7 +138,7 @@ def _collect(plan: Plan, run: PlannedRun, contents: dict[str, bytes]) -> _Sectio
         failure = run.folder / files.FAILURE
         section.failure = read_json(failure) if failure.exists() else None
         return section
-    section.caveats = (read_metrics(run) or {}).get("caveats", []) + run.caveats
+    section.caveats = files.inherited_caveats(str(run.folder)) + run.caveats
     section.tables = _saved_tables(plan, run)
     for path in sorted((run.folder / files.FIGURES).glob("[!.]*")):
         contents[f"{run.name}.{path.name}"] = path.read_bytes()
@@ -147,23 +148,22 @@ def _collect(plan: Plan, run: PlannedRun, contents: dict[str, bytes]) -> _Sectio
 
 
 def _saved_tables(plan: Plan, run: PlannedRun) -> list[Table]:
-    if (metrics := read_metrics(run)) is None:
-        return []
     marked = [f"Overridden: {', '.join(run.overrides)}."] if run.overrides else []
+    own = files.inherited_caveats(str(run.folder)) + marked
+    added = run.caveats + (plan.profile_notes if run.step.notebook.gathers else [])
     tables = []
     for path in sorted((run.folder / files.TABLES).glob("*.json")):
-        saved = read_json(path)
+        name, saved = f"{run.name}.{path.stem}", read_json(path)
+        if "measures" in saved:
+            results = ResultTable.read(path)
+            tables.append(replace(results, notes=results.notes + added).formatted(name))
+            continue
         header, *rows = (
-            [_text(cell) for cell in row] for row in [saved["columns"], *saved["data"]]
+            ["" if cell is None else str(cell) for cell in row]
+            for row in [saved["columns"], *saved["data"]]
         )
         title = saved.get("title", path.stem.replace("_", " ").capitalize())
-        notes = saved.get("notes", metrics.get("caveats", []) + marked) + run.caveats
-        notes += plan.profile_notes if run.step.notebook.gathers else []
         numbers = saved.get("numbers")
         data = numbers and [numbers["columns"], *numbers["data"]]
-        tables.append(Table(f"{run.name}.{path.stem}", title, header, rows, notes, data))
+        tables.append(Table(name, title, header, rows, saved.get("notes", own) + added, data))
     return tables
-
-
-def _text(cell: object) -> str:
-    return "" if cell is None else str(cell)

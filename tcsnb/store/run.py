@@ -66,7 +66,7 @@ class Run:
         )
 
     def save_metrics(self, **metrics: Any) -> None:
-        """Add to `metrics.json`. A report shows its `caveats` and `intervals` with the figures."""
+        """Add to `metrics.json`. A report shows its `caveats` and `intervals` with the scores."""
         self._update(METRICS, metrics)
 
     def record(self, **facts: Any) -> None:

@@ -1,17 +1,16 @@
 """Figures that set systems side by side: an ensemble's members, and the rows of a table."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import seaborn
 from matplotlib.figure import Figure
 
-from tcsnb.evaluation.comparison import Line
 from tcsnb.evaluation.em_f1 import Score
-from tcsnb.evaluation.layout import NOT_RUN, marked_labels, marked_notes
-from tcsnb.evaluation.papers import PaperTable
-from tcsnb.evaluation.recipes import MEASURES
+from tcsnb.store.results import ResultTable
+from tcsnb.store.tables import Table, footnotes
 from tcsnb.viz import markup
 from tcsnb.viz.style import COLOURS, COLUMN, PAGE, drawable, new_figure, wrapped
 
@@ -56,65 +55,60 @@ def em_by_category(members: Sequence[Score], ensemble: Score) -> Figure:
     return figure
 
 
-def differences(table: PaperTable, lines: Sequence[Line]) -> Figure:
-    """Each row's lead over the first, with its interval, beside its lead in the paper."""
-    measures = table.scores
-    first, *others = lines
+def differences(table: ResultTable) -> Figure:
+    """Each row's difference from its baseline, with its interval, beside that in the paper."""
+    measures = [measure for measure in table.measures if not measure.step]
+    marks, notes = footnotes([row.notes for row in table.rows])
+    by_label = {row.label: row for row in table.rows}
+    names = {row.label: row.label + mark for row, mark in zip(table.rows, marks, strict=True)}
+    rows = [row for row in table.rows if row.baseline]
+    one_baseline = len({row.baseline for row in rows}) == 1
     labels = [
-        "\n".join(wrapped(label + ("" if line.folders else f" ({NOT_RUN})"), 2.7, 7))
-        for line, label in zip(lines, marked_labels(lines), strict=True)
-        if line is not first and line.step
+        wrapped(names[row.label], 2.5, 7)
+        + ([] if one_baseline else [f"against {_short(row.baseline, 32)}"])
+        for row in rows
     ]
-    others = [line for line in others if line.step]
-    notes = _note_lines(marked_notes(lines), PAGE)
-    with new_figure(PAGE, 1.4 + 0.24 * len(others) + 0.12 * len(notes)) as figure:
-        panels = figure.subplots(1, len(measures), sharex=True, sharey=True, squeeze=False)[0]
+    lines = _note_lines(notes + table.notes, PAGE)
+    height = (0.12 + 0.12 * max(map(len, labels), default=1)) * len(rows)
+    with new_figure(PAGE, 1.2 + height + 0.12 * len(lines)) as figure:
+        panels = figure.subplots(1, len(measures), sharey=True, squeeze=False)[0]
         keys = {}
         for axes, measure in zip(panels, measures, strict=True):
-            start = first.figures[measure.metric].paper
+            scale = 100 if measure.percent else 1
             axes.axvline(0, color=_GREY, linewidth=0.8)
-            for place, line in enumerate(others):
-                each = line.figures[measure.metric]
-                if each.low is not None:
-                    axes.plot([each.low, each.high], [place, place], color=COLOURS[0])
+            for place, row in enumerate(rows):
+                each, base = (r.results[measure.metric] for r in (row, by_label[row.baseline]))
+                if each.difference_low is not None:
+                    ends = scale * np.array([each.difference_low, each.difference_high])
+                    axes.plot(ends, [place, place], color=COLOURS[0])
                 if each.difference is not None:
                     (keys["Ours, with 95% interval"],) = axes.plot(
-                        each.difference, place, "o", color=COLOURS[0], ms=4
+                        scale * each.difference, place, "o", color=COLOURS[0], ms=4
                     )
-                if each.paper is not None and start is not None:
-                    (keys["Paper's"],) = axes.plot(each.paper - start, place, "x", color=COLOURS[4])
+                if each.published is not None and base.published is not None:
+                    lead = scale * (each.published - base.published)
+                    (keys["Paper's"],) = axes.plot(lead, place, "x", color=COLOURS[4])
             axes.set_title("\n".join(wrapped(measure.heading, 4.4 / len(measures), 8)), size=8)
-        panels[0].set_yticks(range(len(others)), labels, size=7)
-        panels[0].set_ylim(len(others) - 0.5, -0.5)
-        figure.suptitle(f"Points ahead of {drawable(marked_labels(lines)[0])}", x=0.01, ha="left")
-        figure.legend(keys.values(), keys, loc="upper right", ncols=2, borderaxespad=0.1)
-        _footnote(figure, notes)
-    return figure
-
-
-def recipe_changes(changes: pd.DataFrame, caveats: Sequence[str]) -> Figure:
-    """What each recipe gains or loses, with its interval."""
-    changes = changes[changes.against != ""]
-    pairs = changes[["recipe", "against"]].drop_duplicates().to_numpy()
-    labels = [f"{_short(recipe, 40)}\nagainst {_short(other, 32)}" for recipe, other in pairs]
-    lines = _note_lines(["Bars are 95% paired intervals; right is better.", *caveats], PAGE)
-    with new_figure(PAGE, 0.7 + 0.32 * len(labels) + 0.12 * len(lines)) as figure:
-        panels = figure.subplots(1, len(MEASURES), sharey=True)
-        for axes, (metric, (heading, factor, _)) in zip(panels, MEASURES.items(), strict=True):
-            own, places = changes[changes.metric == metric], range(len(labels))
-            axes.axvline(0, color=_GREY, linewidth=0.8)
-            axes.hlines(places, factor * own.low, factor * own.high, color=COLOURS[0])
-            axes.plot(factor * own.change, places, "o", color=COLOURS[0], ms=4)
-            axes.set_title(f"{heading} change", size=8)
             axes.locator_params(axis="x", nbins=4)
-        panels[0].invert_xaxis()
-        panels[0].set_yticks(places, labels, size=7)
-        panels[0].set_ylim(len(labels) - 0.5, -0.5)
+        panels[0].set_yticks(range(len(rows)), ["\n".join(label) for label in labels], size=7)
+        panels[0].set_ylim(max(len(rows), 1) - 0.5, -0.5)
+        baseline = _short(names[rows[0].baseline], 36) if one_baseline else "each row's baseline"
+        figure.suptitle(f"Difference from {baseline}", x=0.01, ha="left")
+        figure.legend(keys.values(), keys, loc="upper right", ncols=2, borderaxespad=0.1)
         _footnote(figure, lines)
     return figure
 
 
-def frame_as_html(frame: pd.DataFrame, notes: Sequence[str]) -> str:
+def recipe_changes(table: ResultTable) -> Figure:
+    """The differences between recipes. The log-loss's axis is reversed, so that right is better."""
+    figure = differences(replace(table, notes=["Right is better.", *table.notes[:1]]))
+    figure.axes[0].invert_xaxis()
+    return figure
+
+
+def frame_as_html(frame: pd.DataFrame | Table, notes: Sequence[str] = ()) -> str:
+    if isinstance(frame, Table):
+        frame, notes = pd.DataFrame(frame.rows, columns=frame.header), frame.notes
     header, *rows = (
         [markup.as_text(str(c)) for c in row] for row in [frame.columns, *frame.values]
     )

@@ -8,12 +8,11 @@ from hypothesis import strategies as st
 from sklearn.metrics import accuracy_score, f1_score
 
 from tcsnb.data.mctaco import read_candidates, read_predictions
-from tcsnb.evaluation.comparison import compare_with_first, line_up
+from tcsnb.evaluation.comparison import compare_with_paper
 from tcsnb.evaluation.em_f1 import score_predictions
-from tcsnb.evaluation.layout import as_numbers, as_text, legend
-from tcsnb.evaluation.members import as_records
-from tcsnb.evaluation.paired import paired_interval, tally
+from tcsnb.evaluation.paired import group_scores, paired_interval
 from tcsnb.evaluation.papers import TABLES
+from tcsnb.evaluation.task_predictions import TaskPredictions
 from tcsnb.store.rows import look_up
 from tcsnb.store.run import Run
 from tcsnb.viz.comparison_plots import differences
@@ -22,24 +21,33 @@ ROWS = read_candidates("sample/test")
 RIGHT, ALL_NO = [row.label for row in ROWS], [False] * len(ROWS)
 
 
+def as_records(rows, says_yes):
+    return TaskPredictions.of_candidates(rows, says_yes).records()
+
+
 def value(counted, metric):
-    numerator, denominator = counted.parts[metric].sum(axis=1)
+    numerator, denominator = counted.ratios[metric].sum(axis=1)
     return numerator / denominator
 
 
 @settings(max_examples=10)
 @given(st.lists(st.booleans(), min_size=len(ROWS), max_size=len(ROWS)))
-def test_a_tally_of_questions_adds_up_to_the_score(says_yes):
-    counted, score = tally(as_records(ROWS, says_yes)), vars(score_predictions(ROWS, says_yes))
-    assert len(counted.parts) == 12
-    assert all(value(counted, m) == pytest.approx(look_up(score, m)) for m in counted.parts)
+def test_the_sums_over_questions_add_up_to_the_score(says_yes):
+    counted, score = (
+        group_scores(as_records(ROWS, says_yes)),
+        vars(score_predictions(ROWS, says_yes)),
+    )
+    assert len(counted.ratios) == 12
+    assert all(value(counted, m) == pytest.approx(look_up(score, m)) for m in counted.ratios)
     assert paired_interval([counted], [counted], "em") == [0, 0]
 
 
 @settings(max_examples=25)
 @given(st.lists(st.tuples(*[st.sampled_from("abc")] * 3), min_size=1, max_size=30))
-def test_a_tally_of_classes_adds_up_to_scikit_learns_scores(rows):
-    counted = tally([dict(zip(("group", "gold", "predicted"), row, strict=True)) for row in rows])
+def test_the_sums_over_classes_add_up_to_scikit_learns_scores(rows):
+    counted = group_scores(
+        [dict(zip(("group", "gold", "predicted"), row, strict=True)) for row in rows]
+    )
     _, gold, said = zip(*rows, strict=True)
     assert value(counted, "accuracy") == pytest.approx(accuracy_score(gold, said))
     expected = f1_score(gold, said, labels=[gold[0]], average="macro")
@@ -49,12 +57,12 @@ def test_a_tally_of_classes_adds_up_to_scikit_learns_scores(rows):
 def test_the_interval_is_scipys_on_the_authors_predictions(public_data):
     rows = read_candidates(public_data("mctaco/test_9442.tsv"))
     files = (public_data(f"mctaco/predictions/{n}.output.txt") for n in ("roberta", "bert.norm"))
-    roberta, bert = (tally(as_records(rows, read_predictions(f, len(rows)))) for f in files)
+    roberta, bert = (group_scores(as_records(rows, read_predictions(f, len(rows)))) for f in files)
     assert (value(roberta, "em"), value(bert, "f1")) == pytest.approx(
         (0.436186, 0.699303), abs=1e-6
     )
     for metric in ("em", "f1"):
-        leads = roberta.parts[metric][0] - bert.parts[metric][0]
+        leads = roberta.ratios[metric][0] - bert.ratios[metric][0]
         theirs = scipy.stats.bootstrap([leads], np.mean, method="percentile", rng=0)
         ours = paired_interval([roberta], [bert], metric)
         assert ours == pytest.approx([*theirs.confidence_interval], abs=0.002)
@@ -64,7 +72,7 @@ def test_rows_of_one_group_are_drawn_together():
     def width(group_size):
         def counted(right):
             records = ({"group": n // group_size, "gold": "a"} for n in range(400))
-            return tally(
+            return group_scores(
                 [r | {"predicted": "a" if n < right else "b"} for n, r in enumerate(records)]
             )
 
@@ -94,15 +102,13 @@ def row(tmp_path):
 
 
 def made(name, *rows):
-    table = TABLES[name]
-    lines = line_up(table, rows)
-    compare_with_first(table, lines)
-    return as_text(table, lines).to_numpy().tolist(), legend(table, lines), lines
+    table = compare_with_paper(TABLES[name], rows)
+    return table.formatted().rows, table.formatted().notes, table
 
 
-def test_a_table_has_seeds_folds_the_papers_figures_and_what_was_not_run(row):
+def test_a_table_has_seeds_folds_the_papers_scores_and_what_was_not_run(row):
     nothing = 100 * score_predictions(ROWS, ALL_NO).em
-    cells, notes, lines = made(
+    cells, notes, table = made(
         "kimura_table3",
         row("swag", RIGHT, caveats=["On a subset."], cross_validation={"em": 0.5, "f1": 0.75}),
         row("baseline", ALL_NO, RIGHT),
@@ -112,13 +118,13 @@ def test_a_table_has_seeds_folds_the_papers_figures_and_what_was_not_run(row):
     baseline, timeml, *_, swag, mine = cells
     spread = (100 - nothing) / 2**0.5
     assert baseline[:3] == ["MC-TACO", f"{(nothing + 100) / 2:.1f} ± {spread:.1f}", "40.9 (42.1)"]
-    assert timeml[1:] == ["not run", "41.3 (40.2)", "", "not run", "70.3 (67.1)", "", ""]
+    assert timeml[1:] == ["", "41.3 (40.2)", "", "", "70.3 (67.1)", "", "not run"]
     assert swag[:3] == ["SWAG → MC-TACO †1", "100.0 (50.0)", "43.0 (42.0)"]
     assert swag[3].startswith(f"+{(100 - nothing) / 2:.1f} [+") and swag[3].endswith("]*")
     assert mine[:4] == ["mine †2 †3", "100.0", "", ""]
     assert notes[:2] == ["†1 On a subset.", "†2 Overridden: mine.epochs=1."]
     assert "other rows" in notes[2]
-    assert set(as_numbers(lines).query("step == 'swag'").notes) == {"On a subset."}
+    assert {each["notes"] for each in table.records() if each["step"] == "swag"} == {"On a subset."}
 
 
 def test_the_folds_choose_in_a_grid_and_the_test_never_does(row):
@@ -128,10 +134,10 @@ def test_the_folds_choose_in_a_grid_and_the_test_never_does(row):
             for answers, epochs, em in zip((RIGHT, ALL_NO), "34", folds, strict=True)
         ]
 
-    _, notes, lines = made("kimura_table3", *grid(0.4, 0.5))
-    assert len(lines) == 6 and lines[0].figures["em"].mean < 100 and "epochs=4" in notes[0]
-    _, _, lines = made("kimura_table3", *grid(None, None))
-    assert [line.label for line in lines if line.folders] == [
+    _, notes, table = made("kimura_table3", *grid(0.4, 0.5))
+    assert len(table.rows) == 6 and table.rows[0].results["em"].mean < 1 and "epochs=4" in notes[0]
+    _, _, table = made("kimura_table3", *grid(None, None))
+    assert [each.label for each in table.rows if each.runs] == [
         "baseline, epochs=3",
         "baseline, epochs=4",
     ]
@@ -142,32 +148,31 @@ def test_table_8_has_the_share_that_tapt_masked(row):
     tapt = row("tapt", RIGHT, cell=cell, em=None, f1=None, masked_content_share=0.25)
     adapted = row("adapted", RIGHT, cell={f"tapt.{name}": text for name, text in cell.items()})
     cells, _, _ = made("kimura_table8", tapt, adapted)
-    assert len(cells) == 7 and cells[2][0] == "NLTK, over 0.3"
+    assert len(cells) == 7 and cells[2][0] == "NLTK stop words, TF-IDF over 0.3"
     assert cells[2][-3:] == ["25.0", "28.5", "1"]
 
 
-def test_lost_figures_are_not_given_and_humans_are_not_run_by_anyone():
-    assert {cells[3] for cells in made("tacolm_table2")[0]} == {"not given"}
-    assert made("kimura_table12")[0][-1][:3] == ["Human", "", "75.8"]
+def test_an_empty_column_is_left_out_and_humans_are_not_run_by_anyone():
+    assert made("tacolm_table2")[0][0] == ["Accuracy", "BERT", "not run"]
+    assert made("kimura_table12")[0][-1] == ["Human", "75.8", "87.1", ""]
 
 
 @pytest.mark.parametrize(
     ("name", "best", "em"),
     [
         ("kimura_table3", "SWAG → MC-TACO", 43.0),
-        ("kimura_table5", "Random, 15%", 44.5),
-        ("kimura_table6", "NLTK, 45%", 44.4),
+        ("kimura_table5", "Random words, 15% masked", 44.5),
+        ("kimura_table6", "NLTK stop words, 45% masked", 44.4),
         ("kimura_table10", "Time words 80%, others 20%", 45.1),
         ("kimura_table11", "Pattern 4: CosmosQA, SWAG, temporal TAPT", 46.5),
     ],
 )
 def test_the_best_row_is_the_one_that_the_papers_text_names(name, best, em):
-    found = max(TABLES[name].rows, key=lambda printed: printed.figures)
-    assert (found.label, found.figures[0]) == (best, em)
+    found = max(TABLES[name].rows, key=lambda printed: printed.scores)
+    assert (found.label, found.scores[0]) == (best, em)
 
 
 def test_the_figure_has_a_mark_for_each_lead_in_the_paper():
-    table = TABLES["kimura_table3"]
-    em_panel = differences(table, line_up(table, [])).axes[0]
+    em_panel = differences(made("kimura_table3")[2]).axes[0]
     leads = [mark.get_xdata()[0] for mark in em_panel.lines if mark.get_marker() == "x"]
     assert leads == pytest.approx([0.4, -1.3, -0.7, 1.3, 2.1])

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from tcsnb.data.mctaco import read_candidates
 from tcsnb.errors import UserError
-from tcsnb.evaluation.members import Member, as_records, read_members
+from tcsnb.evaluation.members import Member, read_members
+from tcsnb.evaluation.task_predictions import TaskPredictions
 from tcsnb.evaluation.voting import agreement, majority_vote, mean_probability
 from tcsnb.store.run import Run
 
@@ -23,8 +24,7 @@ def members_of(ballots):
 def write_run(tmp_path):
     def write(name, rows, says_yes):
         run = Run(tmp_path / name)
-        run.save_predictions(as_records(rows, says_yes))
-        run.save_text("predictions.txt", "".join("yes\n" if s else "no\n" for s in says_yes))
+        TaskPredictions.of_candidates(rows, np.array(says_yes, dtype=bool)).save(run)
         run.save_metrics(caveats=[f"On a subset: {name}."])
         return str(run.folder)
 

@@ -8,7 +8,7 @@ from sklearn.metrics import log_loss
 import tcsnb
 from tcsnb.errors import UserError
 from tcsnb.evaluation.members import read_held_out
-from tcsnb.evaluation.recipes import caveats_of, changes_as_text, compare, read_trials
+from tcsnb.evaluation.recipes import compare_recipes
 from tcsnb.evaluation.task_predictions import TaskPredictions
 from tcsnb.store.atomic import read_json, write_json
 from tcsnb.store.run import HELD_OUT_PREFIX, Run
@@ -28,19 +28,16 @@ def probabilities(examples, skill):
 def make_row(tmp_path):
     def make(step, skill=None, examples=EXAMPLES, model="a/name"):
         run = Run(tmp_path / step)
-        write_json(
-            run.folder / "manifest.json", {"format_version": 1, "parameters": {"model": model}}
-        )
+        given = {"model": model, "folds": 5, "max_folds": 2}
+        write_json(run.folder / "manifest.json", {"format_version": 1, "parameters": given})
         run.save_metrics(train_seconds=90, caveats=["On the sample."])
         if skill is not None:
             yes = probabilities(examples, skill)
-            verdicts = TaskPredictions(examples, np.stack([1 - yes, yes], axis=1))
-            verdicts.save(run, HELD_OUT_PREFIX)
-            run.save_metrics(cross_validation=verdicts.metrics | {"train_seconds": 240})
-            for fold in (1, 2):
-                write_json(run.folder / "folds" / f"{fold}.json", {})
+            predictions = TaskPredictions(examples, np.stack([1 - yes, yes], axis=1))
+            predictions.save(run, HELD_OUT_PREFIX)
+            run.save_metrics(cross_validation=predictions.metrics | {"train_seconds": 240})
         names = {"step": step, "label": f"{step} $x", "cell": {}, "overrides": []}
-        return names | {"folders": [str(run.folder)]}
+        return names | {"folders": [str(run.folder)], "published": {}}
 
     return make
 
@@ -51,40 +48,41 @@ def test_changes_are_paired_and_minutes_include_earlier_stages(make_row):
         make_row("first"),
         make_row("better", 1.1, model={"run": "first"}),
     ]
-    trials = read_trials([*rows, make_row("again", 1)])
-    changes = compare(trials, {"again": "plain"})
-    plain, better, again = changes[changes.metric == "log_loss"].itertuples()
+    table = compare_recipes([*rows, make_row("again", 1), make_row("last", 2)], {"again": "plain"})
+    plain, better, again, _ = (row.results["cross_validation.log_loss"] for row in table.rows)
     expected = [log_loss(EXAMPLES.labels, probabilities(EXAMPLES, skill)) for skill in (1, 1.1)]
     assert [plain.mean, better.mean] == pytest.approx(expected, abs=1e-5)
-    assert -0.05 < better.low < better.change < better.high < 0  # too small to see unpaired
-    assert (again.change, again.low, again.high) == (0, 0, 0)
+    # Too small to see unpaired.
+    assert -0.05 < better.difference_low < better.difference < better.difference_high < 0
+    assert (again.difference, again.difference_low, again.difference_high) == (0, 0, 0)
 
-    cells = changes_as_text(changes)
-    assert [*cells.Against] == ["", "1", "1"] and [*cells.Minutes] == ["2.0", "3.5", "2.0"]
-    assert [cell.endswith("*") for cell in cells["Log-loss change"]] == [False, True, False]
-    assert caveats_of(trials) == ["On 44 held-out questions.", "On the sample."]
-    figure = recipe_changes(changes, caveats_of(trials))
+    shown = table.formatted()
+    cells = pd.DataFrame(shown.rows, columns=shown.header)
+    assert [*cells.Against] == ["", "1", "1", "3"]
+    assert [*cells.Minutes] == ["2.0", "3.5", "2.0", "2.0"]
+    assert [cell.endswith("*") for cell in cells["Log-loss difference"]] == [0, 1, 0, 1]
+    assert {"On 44 held-out questions.", "On the sample."} <= {*shown.notes}
+    figure = recipe_changes(table)
     figure.draw_without_rendering()
-    assert len(figure.axes[0].get_yticklabels()) == 2
+    assert len(figure.axes[0].get_yticklabels()) == 3
 
 
 def test_what_cannot_be_compared_is_refused(make_row, tmp_path):
     plain = make_row("plain", 1)
     with pytest.raises(UserError, match="This plan has 1"):
-        read_trials([plain, make_row("first")])
+        compare_recipes([plain, make_row("first")], {})
     part = make_row("part", 1, EXAMPLES.take(range(50)))
-    trials = read_trials([plain, part])
     with pytest.raises(UserError, match="held out different rows"):
-        compare(trials, {})
+        compare_recipes([plain, part], {})
     with pytest.raises(UserError, match=r"answered other rows.*folds and max_folds"):
         read_held_out([tmp_path / "plain", tmp_path / "part"])
     with pytest.raises(UserError, match="first has no held-out answers"):
         read_held_out([tmp_path / "plain", tmp_path / "first"])
     (tmp_path / "part/held_out_probabilities.txt").unlink()
     with pytest.raises(UserError, match="part is a majority vote"):
-        read_trials([plain, part])
+        compare_recipes([plain, part], {})
     with pytest.raises(UserError, match=r"no cross-validated step 'plane'.*plain"):
-        compare(trials, {"part": "plane"})
+        compare_recipes([plain, plain], {"plain": "plane"})
 
 
 def test_the_smoke_trials_end_in_a_table_of_their_own_scores(tmp_path):
@@ -103,7 +101,7 @@ def test_the_smoke_trials_end_in_a_table_of_their_own_scores(tmp_path):
     assert table.step.nunique() >= 3
     for step, metric, mean in table[["step", "metric", "mean"]].to_numpy():
         scores = read_json(folders[step] / "metrics.json")["cross_validation"]
-        assert mean == pytest.approx(scores[metric], abs=1e-5)
+        assert mean == pytest.approx(scores[metric.removeprefix("cross_validation.")], abs=1e-5)
 
     tcsnb.report(plan, profile="smoke", out=tmp_path, export=tmp_path / "kept")
     kept = np.loadtxt(tmp_path / "kept/plain.held_out_probabilities.txt")

@@ -13,7 +13,8 @@ from nbconvert import HTMLExporter
 import tcsnb
 from tcsnb.data.mctaco import Candidate
 from tcsnb.evaluation.clusters import Separation
-from tcsnb.evaluation.members import Member, as_records
+from tcsnb.evaluation.members import Member
+from tcsnb.evaluation.task_predictions import TaskPredictions
 from tcsnb.finetuning.answerer import Answerer
 from tcsnb.store.run import Run
 from tcsnb.viz.embedding_plots import dots
@@ -30,7 +31,7 @@ CHANCES = np.array([0.9, 0.1, 0.8, 0.7, 0.6, 0.2])  # wrong on "When?" alone
 
 def test_the_browser_filters_compares_and_explains(tiny_bert, tmp_path):
     run = Run(tmp_path / "run")
-    run.save_predictions(as_records(ROWS, CHANCES > 0.5))
+    run.save_predictions(TaskPredictions.of_candidates(ROWS, CHANCES).records())
     run.save_text("predictions.txt", "\n".join(np.where(CHANCES > 0.5, "yes", "no")))
     run.save_text("probabilities.txt", "\n".join(map(str, CHANCES)))
     Answerer.start(tiny_bert, 128, seed=0).save(run.model)

@@ -1,4 +1,4 @@
-"""A report's tables, as cells of plain text, and each format's way of keeping them text."""
+"""Tables as cells of plain text, and each format's way of keeping them text."""
 
 import csv
 import io
@@ -73,6 +73,15 @@ class Table:
         rule = "|---" + "|--:" * (len(self.header) - 1) + "|\n"
         notes = "".join(f"- {_markdown(note)}\n" for note in self.notes)
         return line(self.header) + rule + "".join(map(line, self.rows)) + (notes and f"\n{notes}")
+
+
+def footnotes(of_rows: list[list[str]]) -> tuple[list[str], list[str]]:
+    """Each row's marks, and the notes that they lead to. A note on every row needs no mark."""
+    notes = list(dict.fromkeys(note for row in of_rows for note in row))
+    shared = [note for note in notes if len(of_rows) > 1 and all(note in row for row in of_rows)]
+    marks = {note: f"†{n}" for n, note in enumerate((x for x in notes if x not in shared), 1)}
+    marked = ["".join(f" {marks[note]}" for note in row if note in marks) for row in of_rows]
+    return marked, [f"{mark} {note}" for note, mark in marks.items()] + shared
 
 
 def _markdown(text: str) -> str:
