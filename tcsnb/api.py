@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from tcsnb.errors import UserError, suggest
 from tcsnb.store.model_names import SHIPPED, TAGGER, is_tagger
-from tcsnb.store.progress import ProgressLines
+from tcsnb.store.progress import ProgressLines, in_notebook
 from tcsnb.store.run import DEFAULT_OUT
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+    from pandas import DataFrame
 
     from tcsnb.data.sources import DataStatus
     from tcsnb.evaluation.em_f1 import Score
@@ -70,7 +71,7 @@ def report(
 ) -> Path:
     """Write a plan's report from the runs that are finished, and return its path.
 
-    `export` is a folder that also gets the runs' metrics, manifests and predictions.
+    `export` is a folder that also gets the tables, figures, metrics, manifests and predictions.
     """
     from tcsnb.project.bundle import PROJECT
     from tcsnb.runs.driver import report_plan
@@ -244,18 +245,39 @@ def iter_answers(file: str | Path, model: str | Path, *, device: str = "auto") -
     return answer_file(file, model, device, _progress())
 
 
-def score(gold: str | Path, predictions: str | Path) -> Score:
-    """MC-TACO's EM and F1. `gold` is a data name or a file; `predictions` a file or a run."""
-    from tcsnb.data.mctaco import read_candidates
-    from tcsnb.data.sources import sample_caveats
-    from tcsnb.evaluation.em_f1 import score_predictions
-    from tcsnb.evaluation.matching import match_predictions
-    from tcsnb.tasks.sets import shared_caveats
+def score(gold: str | Path, predictions: str | Path, *, against: str | Path | None = None) -> Score:
+    """MC-TACO's EM and F1. `gold` is a data name or a file; `predictions` a file or a run.
 
-    candidates = read_candidates(gold)
-    scored, predicted = match_predictions(candidates, predictions)
-    shared = shared_caveats(len(candidates) - len(scored), len(candidates))
-    return score_predictions(scored, predicted, sample_caveats(gold) + shared)
+    `against` is a baseline: a file, a run, or stored predictions such as "mctaco_best/final". The
+    result then has `against` too, with each difference and its paired interval.
+    """
+    from tempfile import TemporaryDirectory
+
+    from tcsnb.evaluation.scoring import score_files
+
+    if against is None or Path(against).expanduser().exists():
+        return score_files(gold, predictions, [] if against is None else [str(against)])
+
+    from tcsnb.project.measured import stored_baseline
+
+    with TemporaryDirectory() as folder:
+        return score_files(gold, predictions, stored_baseline(str(against), gold, Path(folder)))
+
+
+def results(plan: str | None = None, *, profile: str | None = None) -> DataFrame:
+    """What the project has measured, with nothing trained or downloaded.
+
+    A plan's table has a row for each setting and metric, with `mean` beside `published`, and
+    percentages as fractions. With no plan, there is a row for each measured plan.
+    """
+    from pandas import DataFrame
+
+    from tcsnb.project.measured import headlines, measured_table
+
+    if plan is None:
+        return DataFrame(each | {"notes": " ".join(each["notes"])} for each in headlines(profile))
+    frame = DataFrame(measured_table(plan, profile).records())
+    return frame.loc[:, (frame.notna() & frame.ne("")).any() | (frame.columns == "notes")]
 
 
 def data(*names: str) -> list[DataStatus]:
@@ -279,4 +301,4 @@ def _flattened(arguments: Sequence[Any]) -> list[str]:
 
 
 def _progress() -> ProgressLines:
-    return ProgressLines(stream=sys.stderr, interval=10)
+    return ProgressLines(stream=sys.stdout if in_notebook() else sys.stderr, interval=10)

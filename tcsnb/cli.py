@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import groupby
 from pathlib import Path
+from shutil import get_terminal_size
 from typing import Annotated, Any
 
 import typer
@@ -106,13 +107,28 @@ def report(
     out: Out = DEFAULT_OUT,
     export: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Also copy metrics, manifests and predictions here."),
+        typer.Option(metavar="DIR", help="Also copy tables, figures and predictions here."),
     ] = None,
 ) -> None:
     """Write a plan's report from its finished runs, and print its path."""
     print(
         api.report(plan, profile=profile, set=_parse_overrides(overrides), out=out, export=export)
     )
+
+
+@app.command()
+def results(
+    plan: Annotated[
+        str | None, typer.Argument(metavar="[PLAN]", help="With none, list the measured plans.")
+    ] = None,
+    profile: Annotated[str | None, typer.Option(metavar="NAME", help="full or laptop.")] = None,
+    latex: Annotated[bool, typer.Option("--latex", help="Print a booktabs table.")] = False,
+) -> None:
+    """Print what the project has measured, beside the papers' scores. Nothing is trained."""
+    from tcsnb.project.measured import measured_table, overview
+
+    table = measured_table(plan, profile).formatted(plan) if plan else overview(profile)
+    print(table.latex() if latex else table.text(get_terminal_size((120, 24)).columns), end="")
 
 
 @app.command()
@@ -272,10 +288,16 @@ def answer(
 def score(
     gold: Annotated[str, typer.Argument(help="A labelled file, or a name such as mctaco/test.")],
     predictions: Annotated[str, typer.Argument(help="One yes or no a line, or a run's folder.")],
+    against: Annotated[
+        str | None,
+        typer.Option(
+            metavar="BASELINE", help="A file, a run, or a stored one such as mctaco_best/final."
+        ),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Print MC-TACO's exact match and F1, overall and by category."""
-    result = asdict(api.score(gold, predictions))
+    result = asdict(api.score(gold, predictions, against=against))
     if as_json:
         print(json.dumps(result))
         return
@@ -284,6 +306,19 @@ def score(
         for name, row in [*result["by_category"].items(), ("All", result)]
     ]
     _print_table(("Category", "Questions", "EM (%)", "F1 (%)"), rows, numbers=True)
+    if against is not None:
+        runs = result["against"].pop("runs")
+        print(f"\nAgainst {against}{f', the mean of {runs} seeds' * (runs > 1)}:")
+        rows = [
+            (
+                name.upper(),
+                f"{100 * each['baseline']:.1f}",
+                f"{100 * each['difference']:+z.1f}",
+                "[{:+.1f}, {:+.1f}]".format(*(100 * end for end in each["interval"])),
+            )
+            for name, each in result["against"].items()
+        ]
+        _print_table(("", "Baseline (%)", "Difference", "95% paired interval"), rows, numbers=True)
     for caveat in result["caveats"]:
         print(caveat)
 

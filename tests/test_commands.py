@@ -40,6 +40,7 @@ def test_the_demos_report_is_offline_and_says_that_it_is_a_sample(demo):
     links = re.findall(r'href="\./([^"]+)"', page)
     assert {link.rpartition(".")[2] for link in links} == {"csv", "tex", "pdf", "svg"}
     assert all(demo.report.with_name(link.replace("%3D", "=")).exists() for link in links)
+    assert r"\toprule" in page  # JupyterLab's viewer cannot follow a link to the file
     assert "model-written" in demo.report.with_name("summary.tex").read_text(encoding="utf-8")
 
 
@@ -144,7 +145,7 @@ def test_the_light_commands_do_not_import_torch(tmp_path):
     (tmp_path / "yes.txt").write_text("yes\n" * len(read_candidates("sample/test")))
     program = (
         "import sys, tcsnb, tcsnb.cli; tcsnb.score('sample/test', 'yes.txt');"
-        "tcsnb.run('tacolm_table1', dry_run=True);"
+        "tcsnb.run('tacolm_table1', dry_run=True); tcsnb.results('tagger');"
         "print(any(map(sys.modules.get, ['torch', 'submitit'])))"
     )
     assert (

@@ -13,6 +13,7 @@ import pytest
 import yaml
 
 from tcsnb.project.bundle import PROJECT
+from tcsnb.project.measured import RESULTS
 from tcsnb.project.workspace import copy_bundle
 from tcsnb.runs.notebooks import read_notebook
 
@@ -57,13 +58,14 @@ def test_copying_the_bundle_overwrites_nothing(tmp_path):
     assert (tmp_path / "papermill_runs/demo.yaml").exists()
 
 
-def test_the_wheel_carries_notebooks_plans_and_the_model(tmp_path):
+def test_the_wheel_carries_notebooks_plans_results_and_models(tmp_path):
     command = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
     names = set(zipfile.ZipFile(next(tmp_path.glob("*.whl"))).namelist())
-    bundled = [*NOTEBOOKS, *PROJECT.plans.glob("*.yaml")]
+    bundled = [*NOTEBOOKS, RESULTS / "about.yaml", *PROJECT.plans.glob("*.yaml")]
+    bundled += [*RESULTS.glob("*/*/*.json"), *RESULTS.glob("*/*/*.txt")]
     assert {name for name in names if "/bundled/" in name} == {
         f"tcsnb/bundled/{path.relative_to(ROOT).as_posix()}" for path in bundled
     }
     weights = {"tcsnb/shipped/adapter_model.safetensors", "tcsnb/tagger/weights/tagger.safetensors"}
-    assert weights | {"tcsnb/data/labelled/ewt.tsv"} <= names
+    assert weights | {"tcsnb/data/labelled/ewt.tsv", "tcsnb/evaluation/papers.yaml"} <= names

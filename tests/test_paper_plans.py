@@ -235,7 +235,9 @@ def test_smoke_takes_every_kind_of_step_to_a_table_with_a_users_row(tmp_path):
     page = result.report.read_text(encoding="utf-8")
     assert "Mine &amp; &lt;b&gt;" in page and r"Mine \& " in kept("table11.comparison.tex")
     for text in (page, kept("table11.comparison.md"), kept("table11.comparison.tex")):
-        assert "not run" in text and "model-written sample" in text
+        assert "Left out, as not run" in text and "model-written sample" in text
+        assert "Pattern 4: CosmosQA" not in text
+        assert "Step baseline, bert" in text
 
 
 @pytest.mark.slow

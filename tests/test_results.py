@@ -1,163 +1,206 @@
-"""What the docs claim is what was measured."""
+"""The stored results hold together, and what the docs claim is what was measured."""
 
-import csv
 import json
 import re
 import shutil
+import subprocess
+from dataclasses import asdict
 from pathlib import Path
-from statistics import mean
 
 import numpy as np
 import pytest
 
 import tcsnb
+from docs.update_results import MARKED, PAGE, updated
 from tcsnb.data.mctaco import read_candidates, read_predictions
 from tcsnb.evaluation.comparison import compare_with_paper
 from tcsnb.evaluation.papers import TABLES
 from tcsnb.evaluation.recipes import compare_recipes
-from tcsnb.evaluation.task_predictions import TaskPredictions
-from tcsnb.finetuning.folds import CrossValidation
+from tcsnb.project import measured
 from tcsnb.project.bundle import PROJECT
 from tcsnb.runs.graph import plan_runs
 from tcsnb.runs.plan import load_plan
 from tcsnb.store.atomic import read_json
+from tcsnb.store.index import read_index
+from tcsnb.store.results import ResultTable
 from tcsnb.store.rows import look_up
-from tcsnb.store.run import HELD_OUT_PREFIX, Run
-from tcsnb.tasks.sets import NAMED_SETS, read_examples
-from tcsnb.training.checkpoint import TrainingLog
+from tcsnb.store.tables import Table
+from tcsnb.tasks.sets import NAMED_SETS
 
 ROOT = Path(__file__).parents[1]
-RESULTS = ROOT / "papermill_runs" / "results"
-EXPORTS = sorted(path.parent for path in RESULTS.glob("*/*/summary.csv"))
-KEPT = ["manifest.json", "metrics.json", "predictions.txt", "probabilities.txt", "classes.txt"]
+RESULTS = measured.RESULTS
+EXPORTS = sorted(path.parent for path in RESULTS.glob("*/*/index.json"))
+COMPARED = [folder for folder in EXPORTS if any(folder.glob("table*.manifest.json"))]
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("tcsnb/**/README.md")]
+ACL = r"""\documentclass[11pt,twocolumn]{article}
+\usepackage[a4paper,margin=2.5cm]{geometry}\setlength{\columnsep}{0.6cm}
+\usepackage[T1]{fontenc}\usepackage{times,booktabs}
+\begin{document}
+"""
 
 
 def name_of(path):
     return path.relative_to(RESULTS).as_posix()
 
 
-@pytest.mark.parametrize("path", sorted(RESULTS.rglob("*.predictions.txt")), ids=name_of)
-def test_kept_predictions_score_what_their_metrics_say(public_data, path):
-    metrics = json.loads(
-        path.with_name(path.name.replace("predictions.txt", "metrics.json")).read_text()
-    )
-    score = tcsnb.score(public_data("mctaco/test_9442.tsv"), path)
-    assert (score.em, score.f1) == pytest.approx((metrics["em"], metrics["f1"]))
+@pytest.fixture
+def mctaco(public_data):
+    public_data("mctaco/dev_3783.tsv")
+    return public_data("mctaco/test_9442.tsv")
+
+
+def test_kept_predictions_score_what_their_metrics_say(mctaco):
+    paths = {path.read_bytes(): path for path in RESULTS.rglob("*.predictions.txt")}
+    scores = {content: tcsnb.score(mctaco, path) for content, path in paths.items()}
+    assert len(scores) > 10
+    for path in RESULTS.rglob("*.predictions.txt"):
+        metrics = read_json(Path(str(path).replace("predictions.txt", "metrics.json")))
+        score = scores[path.read_bytes()]
+        assert (score.em, score.f1) == pytest.approx((metrics["em"], metrics["f1"]))
+        for name, interval in metrics["intervals"].items():
+            assert score.intervals[name] == pytest.approx(interval)
 
 
 @pytest.mark.parametrize("folder", EXPORTS, ids=name_of)
-def test_each_table_agrees_with_its_runs_and_stands_in_the_docs(folder):
-    rows = [*csv.DictReader((folder / "summary.csv").read_text(encoding="utf-8").splitlines())]
-    unlisted = {
-        (path, metric): value
-        for path in folder.glob("*.metrics.json")
-        for metric in {row["metric"] for row in rows}
-        if (value := look_up(read_json(path), metric)) is not None
-    }
-    assert unlisted
-    for row in rows:
-        cell = re.findall(r", ([\w.]+=[^,]+)", row["setting"])
-        seeds = [
-            unlisted.pop((path, row["metric"]))
-            for path in folder.glob(f"{row['step']}.*metrics.json")
-            if (path, row["metric"]) in unlisted and all(f".{part}." in path.name for part in cell)
-        ]
-        assert (row["mean"], int(row["runs"])) == (str(mean(seeds)) if seeds else "", len(seeds))
-    assert not unlisted
-    # With a blank line on each side, a page can have neither more rows nor fewer.
-    pages = [page.read_text(encoding="utf-8") + "\n" for page in PAGES]
-    if fuller := [*folder.glob("*.comparison.md"), *folder.glob("*.recipes.md")]:
-        for path in fuller:  # these stand in for the summary
-            table, _, notes = path.read_text(encoding="utf-8").partition("\n\n")
-            marks = re.findall(r"^- (†.*)", notes, re.MULTILINE)
-            assert any(all(part in page for part in [f"\n\n{table}\n\n", *marks]) for page in pages)
-    elif folder.parent.name != "tagger":  # its card has more, and a test of its own
-        table = (folder / "summary.md").read_text(encoding="utf-8").partition("\n\n")[0].strip()
-        assert table and any(re.sub(r" †\d+", "", f"\n\n{table}\n\n") in page for page in pages)
+def test_an_export_is_listed_and_unedited(folder):
+    assert measured.export_of(*folder.parts[-2:]) == folder
+    index = read_index(folder / "index.json")
+    kept = {name for name in index.files if name.endswith((".json", ".txt"))}
+    assert {path.name for path in folder.iterdir()} - {*index.files} == {"index.json"}
+    assert all(index.wrote(folder / name) for name in kept)
 
 
-@pytest.mark.parametrize("folder", EXPORTS, ids=name_of)
-def test_an_export_has_all_of_its_files_and_no_others(folder):
-    listed = {*read_json(folder / "index.json")["files"], "index.json", "summary.csv", "summary.md"}
-    assert {path.name for path in folder.iterdir()} == listed
+@pytest.mark.parametrize("folder", sorted({*EXPORTS} - {*COMPARED}), ids=name_of)
+def test_a_summary_has_its_runs_scores(folder):
+    for row in measured.measured_table(*folder.parts[-2:]).rows:
+        metrics = read_json(folder / f"{row.step}.metrics.json")
+        assert row.scored and {*metrics.get("caveats", [])} <= {*row.notes}
+        for name, result in row.results.items():
+            assert result.mean == look_up(metrics, name)
+            interval = metrics.get("intervals", {}).get(name, [None, None])
+            assert [result.low, result.high] == interval
 
 
-def test_every_table_of_our_results_in_the_docs_is_an_exported_one():
-    page = (ROOT / "docs/tables.md").read_text(encoding="utf-8")
-    shown = re.findall(r"^\|.* Paper's.* Runs \|\n(?:\|.*\n)+", page, re.MULTILINE)
-    kept = (path.read_text(encoding="utf-8") for path in RESULTS.rglob("*.comparison.md"))
-    assert sorted(shown) == sorted(text.partition("\n\n")[0] + "\n" for text in kept)
-
-
-def rebuild_runs(export, out, public_data):
-    """Run folders from an export. Their records come from the kept predictions and the data."""
-    gold = read_candidates(public_data("mctaco/test_9442.tsv"))
-    manifests = {path: read_json(path) for path in export.glob("*.manifest.json")}
-    parameters = {manifest["id"]: manifest["parameters"] for manifest in manifests.values()}
-    for path, manifest in manifests.items():
-        stem = path.name.removesuffix("manifest.json")
-        run = Run(out / manifest["id"])
-        for name in KEPT:
-            if (export / (stem + name)).exists():
-                shutil.copyfile(export / (stem + name), run.folder / name)
-        if (run.folder / "predictions.txt").exists():
-            said = TaskPredictions.of_candidates(gold, read_predictions(run.folder, len(gold)))
-            run.save_predictions(said.records())
-        elif (run.folder / "classes.txt").exists():
-            name = manifest["parameters"]["test_data"]
-            for file in NAMED_SETS[name].files:
-                public_data(file)
-            examples, said = read_examples(name), (run.folder / "classes.txt").read_text().split()
-            verdicts = TaskPredictions(examples, np.equal.outer(said, examples.task.classes))
-            assert (
-                verdicts.metrics["by_class"] == read_json(run.folder / "metrics.json")["by_class"]
-            )
-            verdicts.save(run)
-        if (held_out := export / f"{stem}{HELD_OUT_PREFIX}probabilities.txt").exists():
-            public_data("mctaco/dev_3783.tsv")
-            given = manifest["parameters"]
-            while "members" in given:  # an ensemble has its members' folds
-                given = parameters[given["members"][0]["run"]]
-            rebuild_folds(run, given, np.loadtxt(held_out))
-
-
-def rebuild_folds(run, given, probabilities):
-    examples = read_examples(given["train_data"])
-    folds = CrossValidation(examples, given["folds"], run, given["max_folds"])
-    for fold in folds.remaining():
-        folds.keep(fold, np.zeros((len(fold.held_out.rows), 2)), TrainingLog())
-    verdicts = TaskPredictions(
-        folds.results()[0], np.column_stack([1 - probabilities, probabilities])
-    )
-    measured = read_json(run.folder / "metrics.json")["cross_validation"]
-    for name in ("em", "f1", "log_loss"):
-        assert verdicts.metrics[name] == pytest.approx(measured[name], abs=1e-4)
-    verdicts.save(run, HELD_OUT_PREFIX)
-
-
-def rebuild_parameters(table, out, public_data):
-    """Those of the step that made an exported table, with its rows' runs rebuilt in `out`."""
-    rebuild_runs(table.parent, out, public_data)
-    step = table.name.rsplit(".", 2)[0]
-    given = read_json(table.with_name(f"{step}.manifest.json"))["parameters"]
-    rows = [row | {"folders": [out / name for name in row["folders"]]} for row in given["rows"]]
-    return given | {"rows": rows}
-
-
-@pytest.mark.parametrize("path", sorted(RESULTS.rglob("table*.csv")), ids=name_of)
-def test_the_kept_intervals_are_what_the_kept_predictions_give(public_data, path, tmp_path):
-    given = rebuild_parameters(path, tmp_path, public_data)
+@pytest.mark.parametrize("folder", COMPARED, ids=name_of)
+def test_a_comparison_is_what_the_kept_predictions_give(public_data, mctaco, folder, tmp_path):
+    plan = folder.parent.name
+    for file in NAMED_SETS["hieve/test"].files if plan == "tacolm_table3" else ():
+        public_data(file)
+    given = measured.restore_parameters(plan, tmp_path)
     if "table" in given:
-        table, scale = compare_with_paper(TABLES[given["table"]], given["rows"]), 100
+        table = compare_with_paper(TABLES[given["table"]], given["rows"])
     else:
-        table, scale = compare_recipes(given["rows"], given["against"]), 1
-    kept = csv.DictReader(path.read_text(encoding="utf-8").splitlines())
-    for ours, theirs in zip(table.records(), kept, strict=True):
-        names = {"mean": "mean", "difference_low": "low", "difference_high": "high"}
-        for name in ["mean"] if "tacolm_table2" in path.parts else names:  # it kept no predictions
-            expected = float(theirs[names[name]]) / scale if theirs[names[name]] else None
-            assert ours[name] == pytest.approx(expected, abs=1e-5)
+        table = compare_recipes(given["rows"], given["against"])
+    table.notes += given["notes"]
+    kept = ResultTable.read(folder / "results.json")
+    for ours, theirs in zip(table.records(), kept.records(), strict=True):
+        if plan == "tacolm_table2":  # it kept no predictions
+            theirs |= {"difference_low": None, "difference_high": None}
+        assert ours == pytest.approx(theirs)
+
+
+def test_predictions_that_do_not_fit_their_rows_are_refused(mctaco, tmp_path, monkeypatch):
+    shutil.copytree(RESULTS, tmp_path / "results")
+    monkeypatch.setattr(measured, "RESULTS", tmp_path / "results")
+    path = tmp_path / "results/mctaco_baseline/full/finetune.predictions.txt"
+    path.write_text("\n".join(sorted(path.read_text().split())))
+    with pytest.raises(tcsnb.UserError, match="does not give its recorded score"):
+        measured.restore_runs(["mctaco_baseline/finetune"], tmp_path)
+
+
+def test_no_question_of_mctaco_is_stored(mctaco):
+    stored = " ".join(path.read_text("utf-8") for path in RESULTS.rglob("*.json"))
+    assert not [row for row in read_candidates(mctaco)[::50] if row.question in stored]
+    lines = {line for path in RESULTS.rglob("*.txt") for line in path.read_text().splitlines()}
+    assert all(re.fullmatch(r"[\w.]+", line) for line in lines)
+
+
+def test_results_stand_beside_the_papers_without_the_rows_not_run(cli):
+    frame = tcsnb.results("kimura_table10").query("metric == 'em'")
+    assert [*frame.step] == ["baseline", "temporal80"] and [*frame.published] == [0.409, 0.451]
+    assert frame["mean"].round(3).tolist() == [0.404, 0.412]
+    assert frame.notes.str.contains("Profile laptop").all()
+    assert [*tcsnb.results().plan] == [*measured.exports()]
+    assert {*tcsnb.results(profile="laptop").profile} == {"laptop"}
+    assert "train" not in {*tcsnb.results("tagger").step}
+    text = cli("results", "tacolm_table3").stdout
+    assert "On a subset" in text and "Profile laptop" in text and "49.4" in text
+    assert "$-$0.3" in cli("results", "kimura_table10", "--latex").stdout
+
+
+@pytest.mark.parametrize(
+    ("plan", "profile", "message"),
+    [
+        ("kimura_tabel10", None, "Did you mean 'kimura_table10'"),
+        ("kimura_table3", None, "has no stored results"),
+        ("kimura_table10", "full", "profile laptop only"),
+        (None, "smoke", "Nothing was measured"),
+    ],
+)
+def test_results_that_do_not_exist_are_refused(plan, profile, message):
+    with pytest.raises(tcsnb.UserError, match=message):
+        tcsnb.results(plan, profile=profile)
+
+
+def test_a_score_against_stored_seeds_has_the_tables_interval(mctaco, cli):
+    mine = next(RESULTS.glob("kimura_table5/laptop/adapted.*.predictions.txt"))
+    done = cli("score", mctaco, mine, "--against", "kimura_table5/baseline", "--json")
+    against = json.loads(done.stdout)["against"]
+    baseline, adapted = measured.measured_table("kimura_table5").rows
+    assert against["runs"] == 3
+    for name, result in adapted.results.items():
+        assert against[name]["baseline"] == pytest.approx(baseline.results[name].mean)
+        assert [against[name]["difference"], *against[name]["interval"]] == pytest.approx(
+            [result.difference, result.difference_low, result.difference_high]
+        )
+    assert asdict(tcsnb.score(mctaco, mine, against=mine))["against"]["em"]["interval"] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("against", "message"),
+    [
+        ("nowhere.txt", "no such file, and not a stored run"),
+        ("mctaco_best/finl", "Did you mean 'mctaco_best/final'"),
+        ("mctaco_best/final", "sample/test has other rows"),
+        ("mctaco_starts/roberta", "did not answer mctaco/test"),
+    ],
+)
+def test_a_baseline_that_does_not_fit_is_refused(mctaco, tmp_path, against, message):
+    (tmp_path / "mine.txt").write_text("no\n" * len(read_candidates("sample/test")))
+    with pytest.raises(tcsnb.UserError, match=message):
+        tcsnb.score("sample/test", tmp_path / "mine.txt", against=against)
+
+
+def test_a_marked_table_is_rewritten_and_nothing_else():
+    page = "Text.\n\n<!-- results mctaco_best -->\n| old |\n|---|\n\n- Old.\n\nMore.\n\n| mine |\n"
+    table = measured.measured_table("mctaco_best").formatted().markdown()
+    expected = f"Text.\n\n<!-- results mctaco_best -->\n{table}\nMore.\n\n| mine |\n"
+    assert updated(page) == updated(expected) == expected
+    assert updated("<!-- results mctaco_best full -->").endswith(table)
+
+
+@pytest.mark.skipif(not PAGE.exists(), reason="there is no results page")
+def test_the_results_page_has_the_measured_tables():
+    page = PAGE.read_text(encoding="utf-8")
+    assert 0 < len(MARKED.findall(page)) == page.count("<!-- results")
+    assert page == updated(page), "Run `python -m docs.update_results`."
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_every_table_fits_an_acl_page(tmp_path):
+    tables = [measured.measured_table(plan).formatted(plan) for plan in measured.exports()]
+    longest = compare_with_paper(TABLES["kimura_table9"], []).formatted("long", unfinished=True)
+    text = "[a] 100% $x_2$ & {b} ~^\\ <c> | é " * 4
+    awkward = Table("awkward", text, ["Setting", "WWW", text], [[text, "-1", "*"]], [text])
+    tables += [measured.overview(), longest, awkward]
+    body = "\\mbox{}\\clearpage\n".join(table.latex() for table in tables)
+    (tmp_path / "paper.tex").write_text(ACL + body + r"\end{document}", encoding="utf-8")
+    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0, done.stdout
+    assert not re.findall("Overfull.*|Float too large.*", done.stdout)
+    assert "not run &" not in body and not re.search(r"tiny|scriptsize|[ \[]-\d", body)
 
 
 @pytest.mark.parametrize("step", ["mctaco_baseline/full/finetune", "mctaco_best/full/final"])

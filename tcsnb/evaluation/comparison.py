@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from tcsnb.data.sources import SAMPLE_CAVEAT
 from tcsnb.evaluation.paired import GroupScores, comparable, group_scores, paired_interval
 from tcsnb.evaluation.papers import PaperRow, PaperTable
 from tcsnb.store.results import Measure, Result, ResultRow, ResultTable, read_row
@@ -36,8 +37,8 @@ def compare_with_paper(paper: PaperTable, rows: Sequence[PlanRow]) -> ResultTabl
     for row in found[1:]:
         if row.step and not add_differences(row, found[0], scores):
             row.notes.append("Answered other rows than the baseline, so it is not compared.")
-    stacked = len(scores) > 2
-    return ResultTable(paper.title, paper.measures, found, paper.notes, paper.resampled, stacked)
+    notes, stacked = [*paper.notes], len(scores) > 2
+    return ResultTable(paper.title, paper.measures, found, notes, paper.resampled, stacked)
 
 
 def add_differences(
@@ -90,7 +91,9 @@ def _read(
 
 
 def _add_published(row: ResultRow, printed: PaperRow) -> None:
-    row.step, row.label, row.status = printed.step, printed.label, row.status * bool(printed.step)
+    row.step, row.status = printed.step, row.status if printed.step else ""
+    if SAMPLE_CAVEAT not in row.notes:  # the paper's label names the real data and models
+        row.label = printed.label
     for result, score in zip(row.results.values(), printed.scores, strict=False):
         result.published = round(score / 100, 6)
     for result, score in zip(row.results.values(), printed.cross_validation, strict=False):

@@ -41,7 +41,8 @@ class Member:
 
 def read_members(sources: Sequence[str], rows: Sequence[Candidate]) -> list[Member]:
     """Each source's answers to `rows`. One that answered other rows is refused."""
-    return _named_apart([read_member(path, rows) for path in _paths(sources)])
+    paths = _paths(sources)
+    return _named_apart([read_member(path, rows) for path in paths], paths)
 
 
 def read_held_out(sources: Sequence[str]) -> tuple[list[Candidate], list[Member]]:
@@ -54,7 +55,8 @@ def read_held_out(sources: Sequence[str]) -> tuple[list[Candidate], list[Member]
                 "with folds, on questions in MC-TACO's format."
             )
     rows = as_candidates(read_records(folders[0], HELD_OUT_PREFIX) or [])
-    return rows, _named_apart([_read_run(folder, rows, HELD_OUT_PREFIX) for folder in folders])
+    members = [_read_run(folder, rows, HELD_OUT_PREFIX) for folder in folders]
+    return rows, _named_apart(members, folders)
 
 
 def read_member(path: Path, rows: Sequence[Candidate]) -> Member:
@@ -75,14 +77,19 @@ def _paths(sources: Sequence[str]) -> list[Path]:
     return [Path(source).expanduser() for source in sources]
 
 
-def _named_apart(members: list[Member]) -> list[Member]:
-    names = [member.name for member in members]
-    return [
-        replace(member, name=f"{member.name} ({number})")
-        if names.count(member.name) > 1
-        else member
-        for number, member in enumerate(members, 1)
-    ]
+def _named_apart(members: list[Member], paths: list[Path]) -> list[Member]:
+    """Members of one name are told apart by their seeds or, failing that, by their places."""
+    seeds = [(read_manifest(path) or {}).get("seed") for path in paths]
+    for suffixes in (
+        ["" if seed is None else f", seed {seed}" for seed in seeds],
+        [f" ({number})" for number in range(1, len(members) + 1)],
+    ):
+        names = [member.name for member in members]
+        members = [
+            replace(member, name=member.name + suffix * (names.count(member.name) > 1))
+            for member, suffix in zip(members, suffixes, strict=True)
+        ]
+    return members
 
 
 def _read_run(folder: Path, rows: Sequence[Candidate], prefix: str = "") -> Member:

@@ -29,7 +29,7 @@ kimura_table4:
 
 kimura_table5:
   title: "Kimura et al. (2021), Table 5: TAPT with random masks"
-  notes: ["The first row is that of Table 3."]
+  notes: ["The baseline is that of Table 3."]
   measures:
     - {metric: em, heading: EM}
     - {metric: f1, heading: F1}
@@ -41,7 +41,7 @@ kimura_table5:
 
 kimura_table6:
   title: "Kimura et al. (2021), Table 6: TAPT on the top half by TF-IDF"
-  notes: ["The first row is that of Table 3."]
+  notes: ["The baseline is that of Table 3."]
   measures:
     - {metric: em, heading: EM}
     - {metric: f1, heading: F1}
@@ -58,7 +58,7 @@ kimura_table6:
 
 kimura_table7:
   title: "Kimura et al. (2021), Table 7: TAPT on the top half by TF-IDF, with time words"
-  notes: ["The first row is that of Table 3."]
+  notes: ["The baseline is that of Table 3."]
   measures:
     - {metric: em, heading: EM}
     - {metric: f1, heading: F1}
@@ -71,7 +71,7 @@ kimura_table7:
 
 kimura_table8:
   title: "Kimura et al. (2021), Table 8: TAPT on all words over a TF-IDF threshold"
-  notes: ["The first row is that of Table 3. Our share masked leaves out stop words."]
+  notes: ["The baseline is that of Table 3. Our share masked leaves out stop words."]
   measures:
     - {metric: em, heading: EM}
     - {metric: f1, heading: F1}
@@ -87,7 +87,7 @@ kimura_table8:
 
 kimura_table9:
   title: "Kimura et al. (2021), Table 9: TAPT on some of the words over a TF-IDF threshold"
-  notes: ["The first row is that of Table 3."]
+  notes: ["The baseline is that of Table 3."]
   measures:
     - {metric: em, heading: EM}
     - {metric: f1, heading: F1}
@@ -120,7 +120,7 @@ kimura_table9:
 
 kimura_table10:
   title: "Kimura et al. (2021), Table 10: temporal TAPT"
-  notes: ["The first row is that of Table 3."]
+  notes: ["The baseline is that of Table 3."]
   measures:
     - {metric: em, heading: EM}
     - {metric: f1, heading: F1}

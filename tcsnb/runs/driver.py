@@ -11,7 +11,7 @@ from tcsnb.runs.estimate import Estimate, estimate
 from tcsnb.runs.execution import execute
 from tcsnb.runs.graph import as_row, gathered, group_seeds, plan_runs, with_upstream
 from tcsnb.runs.last_run import remember
-from tcsnb.runs.plan import load_plan, require_step
+from tcsnb.runs.plan import Plan, Reference, load_plan, require_step
 from tcsnb.runs.process import Outcome
 from tcsnb.runs.project import Project
 from tcsnb.runs.report import export_results, write_report
@@ -58,7 +58,7 @@ def run_plan(
     if (on_slurm := executor == "slurm") and jobs > 1:
         raise UserError("--jobs is for one machine. Slurm decides how many runs go at a time.")
     site = read_site_file(site_file() if on_slurm else None)
-    plan = load_plan(source, project, profile, overrides)
+    plan = _load(source, project, profile, overrides)
     for path in plan.edited_copies:
         logger.warning("Using your copy %s, which differs from tcsnb's own.", path)
     with located("--only"):
@@ -113,7 +113,7 @@ def report_plan(
     out: Path,
     export: Path | None,
 ) -> Path:
-    plan = load_plan(source, project, profile, overrides)
+    plan = _load(source, project, profile, overrides)
     runs = plan_runs(plan, project, out, out_of_date=True)
     if export is not None:
         if not any((run.folder / MANIFEST).exists() for run in runs):
@@ -123,3 +123,17 @@ def report_plan(
             )
         export_results(plan, runs, export)
     return write_report(plan, runs, out)
+
+
+def _load(
+    source: str | Path, project: Project, profile: str | None, overrides: Mapping[str, Any]
+) -> Plan:
+    """A smoke profile swaps the models that the labels name, so its rows say what it used."""
+    plan = load_plan(source, project, profile, overrides)
+    models = [(s, s.settings["model"]) for s in plan.steps.values() if "model" in s.settings]
+    if any("(profiles.smoke." in setting.place for _, setting in models):
+        for step, setting in models:
+            if (model := setting.values[0]) and not setting.swept:
+                used = f"from {model}" if isinstance(model, Reference) else Path(model).name
+                step.label = f"Step {step.name}, {used}"
+    return plan

@@ -29,7 +29,6 @@ _EXPORTED = (
     files.PROBABILITIES,
     files.HELD_OUT_PREFIX + files.PROBABILITIES,
 )
-_PREDICTED_CLASSES = "classes.txt"
 _PAGE = "report.html"
 logger = logging.getLogger(__name__)
 
@@ -46,7 +45,7 @@ class _Section:
 
 def write_report(plan: Plan, runs: list[PlannedRun], out: Path) -> Path:
     folder = out.resolve() / files.REPORTS / plan.name / plan.profile
-    summary = summarize(plan, runs).formatted("summary")
+    summary = summarize(plan, runs)
     template = jinja2.Template(
         Path(__file__).with_name("report.html.jinja").read_text(encoding="utf-8"),
         autoescape=True,
@@ -57,12 +56,14 @@ def write_report(plan: Plan, runs: list[PlannedRun], out: Path) -> Path:
     with FileLock(folder.with_name(files.LOCK)):
         contents: dict[str, bytes] = {}
         sections = [_collect(plan, run, contents) for run in runs]
-        for table in [summary, *(table for section in sections for table in section.tables)]:
+        saved = (table for section in sections for table in section.tables)
+        for table in [summary.formatted("summary"), *saved]:
             contents[f"{table.name}.csv"] = table.csv().encode("utf-8-sig")  # the mark is for Excel
             contents[f"{table.name}.tex"] = table.latex().encode()
         contents[_PAGE] = template.render(
             plan=plan,
-            summary=summary,
+            summary=summary.formatted("summary", unfinished=True),
+            contents=contents,
             overviews=[section for section in sections if section.run.step.notebook.gathers],
             sections=[section for section in sections if not section.run.step.notebook.gathers],
         ).encode()
@@ -107,20 +108,24 @@ def _source(plan: Plan, export: Path) -> str:
 
 
 def _exported(plan: Plan, runs: list[PlannedRun]) -> dict[str, bytes]:
-    summary = summarize(plan, runs).formatted("summary")
-    contents = {"summary.md": summary.markdown().encode(), "summary.csv": summary.csv().encode()}
+    main = summarize(plan, runs)
+    contents, tables = {}, [main.formatted("summary")]
     for run in runs:
         if not read_manifest(run.folder):
             continue
-        for name in _EXPORTED:
-            if (run.folder / name).exists():
-                contents[f"{run.name}.{name}"] = (run.folder / name).read_bytes()
+        for path in [*(run.folder / name for name in _EXPORTED), *_figures(run)]:
+            if path.exists():
+                contents[f"{run.name}.{path.name}"] = path.read_bytes()
         if classes := _predicted_classes(run):
-            contents[f"{run.name}.{_PREDICTED_CLASSES}"] = classes.encode()
-        for table in _saved_tables(plan, run) if run.step.notebook.gathers else ():
-            for kind, text in (("md", table.markdown), ("csv", table.csv), ("tex", table.latex)):
-                contents[f"{table.name}.{kind}"] = text().encode()
-    return contents
+            contents[f"{run.name}.{files.CLASSES}"] = classes.encode()
+        if run.step.notebook.gathers:
+            tables += _saved_tables(plan, run)
+            saved = (_results(plan, run, path) for path in _table_files(run))
+            main = next(filter(None, saved), main)
+    for table in tables:
+        for kind, text in (("md", table.markdown), ("csv", table.csv), ("tex", table.latex)):
+            contents[f"{table.name}.{kind}"] = text().encode()
+    return contents | {files.MAIN_TABLE: main.json().encode()}
 
 
 def _predicted_classes(run: PlannedRun) -> str:
@@ -140,23 +145,41 @@ def _collect(plan: Plan, run: PlannedRun, contents: dict[str, bytes]) -> _Sectio
         return section
     section.caveats = files.inherited_caveats(str(run.folder)) + run.caveats
     section.tables = _saved_tables(plan, run)
-    for path in sorted((run.folder / files.FIGURES).glob("[!.]*")):
+    for path in _figures(run):
         contents[f"{run.name}.{path.name}"] = path.read_bytes()
         if path.suffix == ".svg":
             section.figures[path.stem] = base64.b64encode(path.read_bytes()).decode()
     return section
 
 
+def _figures(run: PlannedRun) -> list[Path]:
+    return sorted(path for path in (run.folder / files.FIGURES).glob("[!.]*") if path.is_file())
+
+
+def _table_files(run: PlannedRun) -> list[Path]:
+    return sorted((run.folder / files.TABLES).glob("*.json"))
+
+
+def _added_notes(plan: Plan, run: PlannedRun) -> list[str]:
+    return run.caveats + (plan.profile_notes if run.step.notebook.gathers else [])
+
+
+def _results(plan: Plan, run: PlannedRun, path: Path) -> ResultTable | None:
+    """None for a table that was saved as cells."""
+    if "measures" not in read_json(path):
+        return None
+    results = ResultTable.read(path)
+    return replace(results, notes=results.notes + _added_notes(plan, run))
+
+
 def _saved_tables(plan: Plan, run: PlannedRun) -> list[Table]:
     marked = [f"Overridden: {', '.join(run.overrides)}."] if run.overrides else []
     own = files.inherited_caveats(str(run.folder)) + marked
-    added = run.caveats + (plan.profile_notes if run.step.notebook.gathers else [])
     tables = []
-    for path in sorted((run.folder / files.TABLES).glob("*.json")):
+    for path in _table_files(run):
         name, saved = f"{run.name}.{path.stem}", read_json(path)
-        if "measures" in saved:
-            results = ResultTable.read(path)
-            tables.append(replace(results, notes=results.notes + added).formatted(name))
+        if results := _results(plan, run, path):
+            tables.append(results.formatted(name))
             continue
         header, *rows = (
             ["" if cell is None else str(cell) for cell in row]
@@ -165,5 +188,6 @@ def _saved_tables(plan: Plan, run: PlannedRun) -> list[Table]:
         title = saved.get("title", path.stem.replace("_", " ").capitalize())
         numbers = saved.get("numbers")
         data = numbers and [numbers["columns"], *numbers["data"]]
-        tables.append(Table(name, title, header, rows, saved.get("notes", own) + added, data))
+        notes = saved.get("notes", own) + _added_notes(plan, run)
+        tables.append(Table(name, title, header, rows, notes, data))
     return tables

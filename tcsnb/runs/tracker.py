@@ -10,6 +10,7 @@ from rich.text import Text
 
 from tcsnb.runs.planned_run import PlannedRun
 from tcsnb.runs.process import Outcome
+from tcsnb.store.progress import in_notebook
 
 _LINE_SECONDS = 30
 
@@ -23,7 +24,12 @@ class RunTracker:
         self._total, self._last_line = len(self.unsettled), time.monotonic()
         # In a notebook, plain lines: Rich's widget would leave nothing in an exported page.
         self._console = Console(
-            stderr=True, soft_wrap=True, markup=False, highlight=False, force_jupyter=False
+            stderr=not in_notebook(),
+            force_terminal=False if in_notebook() else None,  # a kernel sets FORCE_COLOR
+            force_jupyter=False,
+            soft_wrap=True,
+            markup=False,
+            highlight=False,
         )
         self._live = Live(console=self._console, transient=True, redirect_stdout=False)
         self.say = self._console.print

@@ -14,6 +14,11 @@ def no_progress(activity: str, done: int, total: int) -> None:
     """The default of functions that can report progress."""
 
 
+def in_notebook() -> bool:
+    """There, standard error shows in red, and the cursor cannot be moved."""
+    return type(sys.stderr).__module__.startswith("ipykernel")
+
+
 class ProgressLines:
     """Prints a line every `interval` seconds, and keeps the latest in `file` every second."""
 

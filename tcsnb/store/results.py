@@ -5,7 +5,7 @@ Scores are kept as `metrics.json` has them, so a percentage is a fraction until 
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from statistics import mean, stdev
 from typing import Any
@@ -133,6 +133,16 @@ class ResultTable:
     def save(self, run: Run, name: str) -> None:
         run.save_text(f"{TABLES}/{name}.json", self.json())
 
+    def finished(self) -> "ResultTable":
+        """Without the rows that were not run."""
+        kept = [row for row in self.rows if row.runs or not row.status]
+        labels = {row.label for row in kept}
+        rows = [row if row.baseline in labels else replace(row, baseline="") for row in kept]
+        left_out = [row for row in self.rows if row.status and not row.runs]
+        count = sum(any(each.published for each in row.results.values()) for row in left_out)
+        notes = [f"Left out, as not run: {count} of the paper's rows."] if count else []
+        return replace(self, rows=rows, notes=self.notes + notes)
+
     def records(self) -> list[dict[str, Any]]:
         """The numbers unrounded, for each row and measure."""
         return [
@@ -147,8 +157,16 @@ class ResultTable:
             for metric, result in row.results.items()
         ]
 
-    def formatted(self, name: str = "results") -> Table:
-        """As cells of text, with what must be printed beside them. Empty columns are left out."""
+    def formatted(self, name: str = "results", *, unfinished: bool = False) -> Table:
+        """As cells of text, with what must be printed beside them. Its CSV has every row."""
+        records = self.records()
+        data = [[*records[0]], *([*record.values()] for record in records)] if records else None
+        header, rows, notes = (self if unfinished else self.finished())._cells()
+        labels = sum(heading in ("Measure", "Setting", "Against") for heading in header[:3])
+        return Table(name, self.title, header, rows, notes, data, labels)
+
+    def _cells(self) -> tuple[list[str], list[list[str]], list[str]]:
+        """The header, rows and notes. Empty columns are left out."""
         marks, notes = footnotes([row.notes for row in self.rows])
         baselines = {row.baseline for row in self.rows} - {""}
         numbered = len(baselines) > 1  # so that the rows can name each other
@@ -173,9 +191,7 @@ class ResultTable:
         columns = [c for c in zip(*lines, strict=True) if any(text for _, text in c)]
         header = [column[0][0] for column in columns]
         rows = [[text for _, text in line] for line in zip(*columns, strict=True)]
-        records = self.records()
-        data = [[*records[0]], *([*record.values()] for record in records)] if records else None
-        return Table(name, self.title, header, rows, notes + self._legend(baselines), data)
+        return header or ["Setting"], rows, notes + self._legend(baselines)
 
     def _legend(self, baselines: set[str]) -> list[str]:
         results = [result for row in self.rows for result in row.results.values()]
@@ -185,7 +201,7 @@ class ResultTable:
 
         percent = [measure.heading for measure in self.measures if measure.percent]
         mixed = len(percent) < len(self.measures)
-        baseline = min(baselines) if len(baselines) == 1 else "the row under Against"
+        baseline = f"“{min(baselines)}”" if len(baselines) == 1 else "the row numbered in Against"
         legend = {
             f"In percent: {'; '.join(percent)}." if mixed else "Scores are percentages.": percent,
             "± is the standard deviation over seeds.": have("sd"),

@@ -1,5 +1,6 @@
 """What the runner hands to a notebook that gathers a plan's results."""
 
+import re
 from typing import Any, TypedDict
 
 
@@ -18,7 +19,9 @@ PlanRows = list[PlanRow]  # a parameter of this type is set by the runner, like 
 
 
 def full_label(row: PlanRow) -> str:
-    return ", ".join([row["label"], *(f"{name}={text}" for name, text in row["cell"].items())])
+    """Such as "Adapted, mask rate 0.15"."""
+    settings = (f"{re.sub('[._]', ' ', name)} {text}" for name, text in row["cell"].items())
+    return ", ".join([row["label"], *settings])
 
 
 def look_up(metrics: Any, path: str) -> Any:

@@ -19,6 +19,7 @@ RUNS, PLANS, REPORTS, SLURM, INTERACTIVE = "runs", "plans", "reports", "slurm", 
 EXPORT_INDEX, REPORT_INDEX = "index.json", ".index.json"
 
 CHECKPOINT = "checkpoint.pt"
+CLASSES = "classes.txt"  # in an export: the predictions of a task that has no predictions.txt
 FACTS = "facts.json"
 FAILURE = "failure.json"
 FIGURES = "figures"
@@ -27,6 +28,7 @@ KEPT = "kept"  # what a user had put in a run that was then done again
 INPUT_CHANGED = ".input_changed"  # under this attempt, so nothing of it may be resumed
 LOCK = ".lock"
 LOG = "log.txt"
+MAIN_TABLE = "results.json"  # in an export
 MANIFEST = "manifest.json"
 METRICS = "metrics.json"
 MODEL = "model"
@@ -60,6 +62,7 @@ class Run:
         self.folder.mkdir(parents=True, exist_ok=True)
         self.model, self.scratch = self.folder / MODEL, self.folder / SCRATCH
         self.progress = ProgressLines(self.folder / PROGRESS)
+        self.planned = self.folder.parent.name == RUNS  # a plan started it
         # Someone who runs a cell again by hand wants a fresh start.
         self.checkpoint = (
             self.folder / CHECKPOINT if self.folder.parent.name != INTERACTIVE else None

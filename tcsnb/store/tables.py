@@ -3,6 +3,8 @@
 import csv
 import io
 import re
+import textwrap
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,11 +23,22 @@ _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "±": r"$\pm$",
     "†": r"\dag{}",
     "→": r"$\rightarrow$",
+    "“": "``",
+    "”": "''",
+    "−": "$-$",
     "\n": " ",
 }
 
-# About how many characters fit a column of an ACL paper, and its page at each size.
-_COLUMN_CHARACTERS, _SIZES = 48, {"small": 100, "scriptsize": 125}
+# In points: a column and the text of an ACL paper, and its type sizes below 11pt.
+_FLOATS, _SIZES = {"table": 219, "table*": 455}, {"small": 10, "footnotesize": 9}
+_PADDING, _WIDEST = 3, 150  # a wider cell is broken into lines
+# The first that fits is taken, and else the last: a float, a size, and the width of the labels.
+_LAYOUTS = [
+    *((kind, size, _WIDEST) for kind in _FLOATS for size in _SIZES),
+    *(("table*", "footnotesize", width) for width in (110, 90, 70, _WIDEST)),
+]
+# In ems, the most that such characters take in Times. Other capitals take 0.73, and the rest 0.5.
+_EMS = {" .,:;ijlt/": 0.28, "[]()'fr!I": 0.34, "+-±m": 0.78, "MW%&@→w<>=—": 1}
 
 
 @dataclass
@@ -36,6 +49,7 @@ class Table:
     rows: list[list[str]]
     notes: list[str] = field(default_factory=list)
     data: list[list[Any]] | None = None  # header and rows of the CSV, if it has fuller ones
+    labels: int = 1  # how many columns name a row
 
     def csv(self) -> str:
         text = io.StringIO()
@@ -47,19 +61,29 @@ class Table:
         return text.getvalue()
 
     def latex(self) -> str:
-        """A booktabs table. A wide one spans both columns of a paper, in smaller type."""
-        header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in [self.header, *self.rows])
-        width = sum(
-            max(map(len, column)) + 2 for column in zip(self.header, *self.rows, strict=True)
-        )
-        kind = "table" if width <= _COLUMN_CHARACTERS else "table*"
-        size = next((name for name, room in _SIZES.items() if width <= room), "tiny")
+        """A booktabs table for an ACL paper. One too wide for the page is cut into parts."""
+        for kind, size, label_width in _LAYOUTS:
+            points = _SIZES[size]
+            most = [label_width] * self.labels + [_WIDEST] * (len(self.header) - self.labels)
+            natural = (points * ems for ems in self._widths(_ems))
+            widths = [each + 2 * _PADDING for each in map(min, natural, most)]
+            if sum(widths) <= _FLOATS[kind]:
+                break
+        parts = []
+        for columns in self._parts(widths, _FLOATS[kind]):
+            header, *rows = (
+                " & ".join(_latex_cell(row[at], points, most[at]) for at in columns) + r" \\"
+                for row in [self.header, *self.rows]
+            )
+            alignment = "".join("l" if at < self.labels else "r" for at in columns)
+            rules = r"\toprule", header, r"\midrule", *rows, r"\bottomrule"
+            parts.append(
+                "\n".join([rf"\begin{{tabular}}{{{alignment}}}", *rules, r"\end{tabular}"])
+            )
         lines = [
             rf"\begin{{{kind}}}",
-            rf"\centering\{size}",
-            rf"\begin{{tabular}}{{l{'r' * (len(self.header) - 1)}}}",
-            *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
-            r"\end{tabular}",
+            rf"\centering\{size}\setlength{{\tabcolsep}}{{{_PADDING}pt}}",
+            "\n\\par\\medskip\n".join(parts),
             rf"\caption{{{_latex(' '.join([self.title.rstrip('.') + '.', *self.notes]))}}}",
             rf"\label{{tab:{re.sub('[^A-Za-z0-9.]+', '-', self.name)}}}",
             rf"\end{{{kind}}}",
@@ -70,9 +94,42 @@ class Table:
         def line(cells: list[str]) -> str:
             return f"| {' | '.join(map(_markdown, cells))} |\n"
 
-        rule = "|---" + "|--:" * (len(self.header) - 1) + "|\n"
+        rule = "|---" * self.labels + "|--:" * (len(self.header) - self.labels) + "|\n"
         notes = "".join(f"- {_markdown(note)}\n" for note in self.notes)
         return line(self.header) + rule + "".join(map(line, self.rows)) + (notes and f"\n{notes}")
+
+    def text(self, width: int = 100) -> str:
+        """For a terminal of so many characters."""
+        widths = [int(each) for each in self._widths(len)]
+        lines = textwrap.wrap(self.title, width)
+        for columns in self._parts([each + 2 for each in widths], width + 2):
+            lines.append("")
+            for row in [self.header, ["-" * each for each in widths], *self.rows]:
+                cells = (
+                    f"{row[at]:{'<' if at < self.labels else '>'}{widths[at]}}" for at in columns
+                )
+                lines.append("  ".join(cells).rstrip())
+        notes = (textwrap.fill(note, width, subsequent_indent="  ") for note in self.notes)
+        return "\n".join([*lines, "", *notes]) + "\n"
+
+    def _widths(self, measure: Callable[[str], float]) -> list[float]:
+        return [max(map(measure, column)) for column in zip(self.header, *self.rows, strict=True)]
+
+    def _parts(self, widths: Sequence[float], room: float) -> list[list[int]]:
+        """The columns of each part, which repeats the labels. "EM" keeps "Paper's EM" beside it."""
+        labels = [*range(self.labels)]
+        groups: list[list[int]] = []
+        for at, heading in enumerate(self.header[self.labels :], self.labels):
+            if groups and (self.header[groups[-1][0]] in heading or heading == "Runs"):
+                groups[-1].append(at)
+            else:
+                groups.append([at])
+        parts = [labels]
+        for group in groups:
+            if parts[-1] != labels and sum(widths[at] for at in parts[-1] + group) > room:
+                parts.append(labels)
+            parts[-1] = parts[-1] + group
+        return parts
 
 
 def footnotes(of_rows: list[list[str]]) -> tuple[list[str], list[str]]:
@@ -89,4 +146,17 @@ def _markdown(text: str) -> str:
 
 
 def _latex(text: str) -> str:
-    return "".join(_LATEX.get(character, character) for character in text)
+    escaped = "".join(_LATEX.get(character, character) for character in text)
+    signed = re.sub(r"(?<![\w.)-])([-+])(?=\.?\d)", r"$\1$", escaped)
+    return re.sub(r"\\dag\{\}\d+", r"\\textsuperscript{\g<0>}", signed)
+
+
+def _latex_cell(text: str, points: float, width: int) -> str:
+    if points * _ems(text) <= width:
+        return _latex(text)
+    return rf"\parbox[t]{{{width}pt}}{{\raggedright\hangindent=1em {_latex(text)}\strut}}"
+
+
+def _ems(text: str) -> float:
+    known = {character: ems for characters, ems in _EMS.items() for character in characters}
+    return sum(known.get(each, 0.73 if each.isupper() else 0.5) for each in text)

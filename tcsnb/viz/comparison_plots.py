@@ -57,6 +57,7 @@ def em_by_category(members: Sequence[Score], ensemble: Score) -> Figure:
 
 def differences(table: ResultTable) -> Figure:
     """Each row's difference from its baseline, with its interval, beside that in the paper."""
+    table = table.finished()
     measures = [measure for measure in table.measures if not measure.step]
     marks, notes = footnotes([row.notes for row in table.rows])
     by_label = {row.label: row for row in table.rows}

@@ -103,7 +103,8 @@ def row(tmp_path):
 
 def made(name, *rows):
     table = compare_with_paper(TABLES[name], rows)
-    return table.formatted().rows, table.formatted().notes, table
+    shown = table.formatted(unfinished=True)
+    return shown.rows, shown.notes, table
 
 
 def test_a_table_has_seeds_folds_the_papers_scores_and_what_was_not_run(row):
@@ -138,8 +139,8 @@ def test_the_folds_choose_in_a_grid_and_the_test_never_does(row):
     assert len(table.rows) == 6 and table.rows[0].results["em"].mean < 1 and "epochs=4" in notes[0]
     _, _, table = made("kimura_table3", *grid(None, None))
     assert [each.label for each in table.rows if each.runs] == [
-        "baseline, epochs=3",
-        "baseline, epochs=4",
+        "baseline, epochs 3",
+        "baseline, epochs 4",
     ]
 
 
@@ -172,7 +173,20 @@ def test_the_best_row_is_the_one_that_the_papers_text_names(name, best, em):
     assert (found.label, found.scores[0]) == (best, em)
 
 
-def test_the_figure_has_a_mark_for_each_lead_in_the_paper():
-    em_panel = differences(made("kimura_table3")[2]).axes[0]
+def test_what_was_not_run_is_left_out_of_the_figure_and_the_text_but_not_the_csv(row):
+    rows = row("baseline", RIGHT), row("matres", ALL_NO), row("swag", RIGHT)
+    table = made("kimura_table3", *rows)[2]
+    em_panel = differences(table).axes[0]
     leads = [mark.get_xdata()[0] for mark in em_panel.lines if mark.get_marker() == "x"]
-    assert leads == pytest.approx([0.4, -1.3, -0.7, 1.3, 2.1])
+    assert leads == pytest.approx([-1.3, 2.1])
+    shown = table.formatted()
+    assert (
+        len(shown.rows) == 3 and shown.notes[-1] == "Left out, as not run: 3 of the paper's rows."
+    )
+    assert "CosmosQA" in shown.csv() and "CosmosQA" not in shown.latex()
+
+
+def test_a_table_without_its_baseline_is_still_drawn(row):
+    table = made("kimura_table3", row("swag", RIGHT))[2]
+    differences(table).draw_without_rendering()
+    assert [cells[0] for cells in table.formatted().rows] == ["SWAG → MC-TACO"]

@@ -11,6 +11,7 @@ from tcsnb.evaluation.members import read_held_out
 from tcsnb.evaluation.recipes import compare_recipes
 from tcsnb.evaluation.task_predictions import TaskPredictions
 from tcsnb.store.atomic import read_json, write_json
+from tcsnb.store.results import ResultTable
 from tcsnb.store.run import HELD_OUT_PREFIX, Run
 from tcsnb.tasks.sets import read_examples
 from tcsnb.viz.comparison_plots import recipe_changes
@@ -99,11 +100,15 @@ def test_the_smoke_trials_end_in_a_table_of_their_own_scores(tmp_path):
     table = pd.read_csv(result.report.with_name("table.recipes.csv"))
     folders = {run.name: run.folder for run in result.runs}
     assert table.step.nunique() >= 3
+    assert table.setting[0] == "Step plain, bert_uncased_L-2_H-128_A-2"
+    assert not table.setting.str.contains("RoBERTa|DurationQA").any()
     for step, metric, mean in table[["step", "metric", "mean"]].to_numpy():
         scores = read_json(folders[step] / "metrics.json")["cross_validation"]
         assert mean == pytest.approx(scores[metric.removeprefix("cross_validation.")], abs=1e-5)
 
     tcsnb.report(plan, profile="smoke", out=tmp_path, export=tmp_path / "kept")
+    assert (tmp_path / "kept/table.changes.pdf").exists()
+    assert ResultTable.read(tmp_path / "kept/results.json").rows[1].baseline == table.setting[0]
     kept = np.loadtxt(tmp_path / "kept/plain.held_out_probabilities.txt")
     scores = read_json(tmp_path / "kept/plain.metrics.json")["cross_validation"]
     assert log_loss(EXAMPLES.labels, kept) == pytest.approx(scores["log_loss"], abs=1e-5)

@@ -12,6 +12,7 @@ from tcsnb.runs.estimate import Estimate, estimate
 from tcsnb.runs.graph import plan_runs
 from tcsnb.runs.plan import load_plan
 from tcsnb.runs.project import Cost
+from tcsnb.runs.tracker import RunTracker
 from tcsnb.store.atomic import write_json
 
 GATHER = """
@@ -134,3 +135,13 @@ def test_an_estimate_takes_its_pace_from_finished_runs(write_plan, out):
     assert estimate(project, runs, runs) == Estimate(3000, 5e6, timed_runs=0, unknown_runs=1)
     write_json(runs[0].folder / "manifest.json", {"format_version": 1, "seconds": 60})
     assert estimate(project, runs, runs[1:]) == Estimate(240, 4e6, timed_runs=1, unknown_runs=1)
+
+
+def test_progress_in_a_notebook_is_plain_lines_on_standard_output(monkeypatch, capsys):
+    monkeypatch.setenv("FORCE_COLOR", "1")  # as a kernel does
+    monkeypatch.setattr("tcsnb.runs.tracker.in_notebook", lambda: True)
+    tracker = RunTracker([])
+    with tracker.shown(""):
+        tracker.update(["first 1/2"])
+        tracker.say("first finished")
+    assert capsys.readouterr() == ("first finished\n", "")

@@ -85,7 +85,7 @@ def test_an_export_replaces_only_its_own_unedited_files(write_plan, out, tmp_pat
     write_text(folder / "a.metrics.json", "edited")
     export(ONE.replace("a:", "b:"))
     assert {*contents(folder)} == {
-        *("index.json", "summary.csv", "summary.md"),
+        *("index.json", "results.json", "summary.csv", "summary.md", "summary.tex"),
         *("a.metrics.json", "b.metrics.json", "b.manifest.json"),
     }
     with pytest.raises(UserError, match="holds the export of plan, profile full"):

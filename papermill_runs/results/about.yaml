@@ -1,0 +1,53 @@
+# The plans that `tcsnb results` lists. `step` and `metric` (by default the first) make a plan's
+# headline, in which `headline` replaces the row's label. `notes` go under its table, and `title`
+# replaces the table's own.
+
+tagger:
+  step: tagger
+  notes:
+    - The tagger is the one that comes with tcsnb, and was trained on the training split of UDS-Time.
+    - RealNews is a normalized distance, so lower is better. For the others, higher is.
+mctaco_best:
+  step: final
+  headline: Mean of DeBERTa and RoBERTa
+  notes: [Trained on MC-TACO's dev split and scored on its test split. A lower log-loss is better.]
+mctaco_baseline:
+  step: finetune
+  headline: BERT-base, the best of three seeds
+  notes:
+    - This is the best of three seeds. The first row of kimura_table10 has their mean.
+    - The paper is Kimura et al. (2021), Table 3.
+kimura_table5: {step: adapted}
+kimura_table6: {step: adapted}
+kimura_table10: {step: temporal80}
+kimura_table12: {step: normalized}
+kimura_table13: {step: tacolm}
+tacolm_shipped:
+  step: shipped
+  notes:
+    - &distances Scores are mean distances in labels from the gold value, and lower is better.
+    - &corpus The shipped TacoLM's card describes the corpus.
+tacolm_table1:
+  step: tacolm
+  metric: realnews.top.normalized
+  title: "Zhou et al. (2020), Table 1: intrinsic evaluation"
+  notes:
+    - *distances
+    - All columns but UDS-T are on RealNews.
+    - AM masks 60% of an event's tokens, and MS adds the neighbouring sentences. AUX is the auxiliary
+      dimensions, SL the soft cross-entropy, and ADJ the weighting of labels.
+tacolm_table2: {step: tacolm}
+tacolm_table3: {step: tacolm, metric: by_class.parent_child.f1}
+tacolm_figures:
+  step: embeddings
+  metric: model.silhouette
+  notes: [*corpus]
+mctaco_trials:
+  step: adversarial
+  title: Recipes for RoBERTa-base, on held-out dev questions
+mctaco_starts:
+  step: deberta
+  title: Large encoders, on held-out dev questions
+mctaco_ingredients:
+  step: adversarial
+  title: The ingredients of the best answerer, on held-out dev questions
