@@ -22,7 +22,7 @@ from tcsnb.runs.graph import plan_runs
 from tcsnb.runs.plan import load_plan
 from tcsnb.store.atomic import read_json
 from tcsnb.store.index import read_index
-from tcsnb.store.results import ResultTable
+from tcsnb.store.results import Result, ResultTable
 from tcsnb.store.rows import look_up
 from tcsnb.store.tables import Table
 from tcsnb.tasks.sets import NAMED_SETS
@@ -190,17 +190,20 @@ def test_the_results_page_has_the_measured_tables():
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_every_table_fits_an_acl_page(tmp_path):
     tables = [measured.measured_table(plan).formatted(plan) for plan in measured.exports()]
-    longest = compare_with_paper(TABLES["kimura_table9"], []).formatted("long", unfinished=True)
+    longest = compare_with_paper(TABLES["kimura_table9"], [])
+    for row in longest.rows:  # as the full plan would fill it
+        row.runs, row.status, row.baseline = 3, "", "No TAPT"
+        row.results = dict.fromkeys(row.results, Result(0.4, 0.01, *[0.4] * 5, *[-0.1] * 3))
     text = "[a] 100% $x_2$ & {b} ~^\\ <c> | é " * 4
     awkward = Table("awkward", text, ["Setting", "WWW", text], [[text, "-1", "*"]], [text])
-    tables += [measured.overview(), longest, awkward]
+    tables += [measured.overview(), longest.formatted("long"), awkward]
     body = "\\mbox{}\\clearpage\n".join(table.latex() for table in tables)
     (tmp_path / "paper.tex").write_text(ACL + body + r"\end{document}", encoding="utf-8")
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, done.stdout
     assert not re.findall("Overfull.*|Float too large.*", done.stdout)
-    assert "not run &" not in body and not re.search(r"tiny|scriptsize|[ \[]-\d", body)
+    assert "& not run" not in body and not re.search(r"tiny|scriptsize|[ \[]-\d", body)
 
 
 @pytest.mark.parametrize("step", ["mctaco_baseline/full/finetune", "mctaco_best/full/final"])

@@ -64,10 +64,10 @@ kimura_table7:
     - {metric: f1, heading: F1}
   rows:
     - {step: baseline, label: No TAPT, scores: [40.9, 69.9], cross_validation: [42.1, 68.2]}
-    - {step: adapted, label: 'sklearn stop words less time words, 15% masked', scores: [42.6, 70.6], cross_validation: [42.4, 69.9], cell: {stop_words: sklearn_less_time, mask_rate: '0.15'}}
-    - {step: adapted, label: 'sklearn stop words less time words, 30% masked', scores: [43.2, 71.2], cross_validation: [43.5, 69.9], cell: {stop_words: sklearn_less_time, mask_rate: '0.3'}}
-    - {step: adapted, label: 'sklearn stop words less time words, 45% masked', scores: [44.1, 71.8], cross_validation: [43.8, 71.3], cell: {stop_words: sklearn_less_time, mask_rate: '0.45'}}
-    - {step: adapted, label: 'sklearn stop words less time words, 60% masked', scores: [43.3, 71.5], cross_validation: [44.3, 71.1], cell: {stop_words: sklearn_less_time, mask_rate: '0.6'}}
+    - {step: adapted, label: 'sklearn less time words, 15% masked', scores: [42.6, 70.6], cross_validation: [42.4, 69.9], cell: {stop_words: sklearn_less_time, mask_rate: '0.15'}}
+    - {step: adapted, label: 'sklearn less time words, 30% masked', scores: [43.2, 71.2], cross_validation: [43.5, 69.9], cell: {stop_words: sklearn_less_time, mask_rate: '0.3'}}
+    - {step: adapted, label: 'sklearn less time words, 45% masked', scores: [44.1, 71.8], cross_validation: [43.8, 71.3], cell: {stop_words: sklearn_less_time, mask_rate: '0.45'}}
+    - {step: adapted, label: 'sklearn less time words, 60% masked', scores: [43.3, 71.5], cross_validation: [44.3, 71.1], cell: {stop_words: sklearn_less_time, mask_rate: '0.6'}}
 
 kimura_table8:
   title: "Kimura et al. (2021), Table 8: TAPT on all words over a TF-IDF threshold"
@@ -81,9 +81,9 @@ kimura_table8:
     - {step: adapted, label: 'NLTK stop words, TF-IDF over 0.35', scores: [41.8, 70.4, 19.3], cross_validation: [42.5, 69.2], cell: {stop_words: nltk, tfidf_threshold: '0.35'}}
     - {step: adapted, label: 'NLTK stop words, TF-IDF over 0.3', scores: [42.5, 71.0, 28.5], cross_validation: [40.9, 69.5], cell: {stop_words: nltk, tfidf_threshold: '0.3'}}
     - {step: adapted, label: 'NLTK stop words, TF-IDF over 0.25', scores: [41.8, 70.7, 45.6], cross_validation: [42.8, 69.0], cell: {stop_words: nltk, tfidf_threshold: '0.25'}}
-    - {step: adapted, label: 'sklearn stop words less time words, TF-IDF over 0.35', scores: [42.5, 71.2, 22.6], cross_validation: [43.2, 68.8], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.35'}}
-    - {step: adapted, label: 'sklearn stop words less time words, TF-IDF over 0.3', scores: [42.0, 70.3, 31.2], cross_validation: [40.9, 68.1], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.3'}}
-    - {step: adapted, label: 'sklearn stop words less time words, TF-IDF over 0.25', scores: [42.5, 71.0, 43.2], cross_validation: [44.6, 70.3], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.25'}}
+    - {step: adapted, label: 'sklearn less time words, TF-IDF over 0.35', scores: [42.5, 71.2, 22.6], cross_validation: [43.2, 68.8], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.35'}}
+    - {step: adapted, label: 'sklearn less time words, TF-IDF over 0.3', scores: [42.0, 70.3, 31.2], cross_validation: [40.9, 68.1], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.3'}}
+    - {step: adapted, label: 'sklearn less time words, TF-IDF over 0.25', scores: [42.5, 71.0, 43.2], cross_validation: [44.6, 70.3], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.25'}}
 
 kimura_table9:
   title: "Kimura et al. (2021), Table 9: TAPT on some of the words over a TF-IDF threshold"
@@ -105,18 +105,18 @@ kimura_table9:
     - {step: adapted, label: 'NLTK stop words, TF-IDF over 0.25, 30% masked', scores: [43.8, 71.0], cross_validation: [44.7, 72.8], cell: {stop_words: nltk, tfidf_threshold: '0.25', mask_rate: '0.3'}}
     - {step: adapted, label: 'NLTK stop words, TF-IDF over 0.25, 45% masked', scores: [42.8, 72.0], cross_validation: [44.2, 70.8], cell: {stop_words: nltk, tfidf_threshold: '0.25', mask_rate: '0.45'}}
     - {step: adapted, label: 'NLTK stop words, TF-IDF over 0.25, 60% masked', scores: [42.0, 71.0], cross_validation: [44.7, 70.3], cell: {stop_words: nltk, tfidf_threshold: '0.25', mask_rate: '0.6'}}
-    - {step: adapted, label: 'sklearn stop words less time words, TF-IDF over 0.35, 15% masked', scores: [42.3, 71.3], cross_validation: [44.3, 71.8], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.35', mask_rate: '0.15'}}
-    - {step: adapted, label: 'sklearn stop words less time words, TF-IDF over 0.35, 30% masked', scores: [45.0, 72.1], cross_validation: [45.8, 70.9], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.35', mask_rate: '0.3'}}
-    - {step: adapted, label: 'sklearn stop words less time words, TF-IDF over 0.35, 45% masked', scores: [42.9, 70.9], cross_validation: [44.8, 72.1], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.35', mask_rate: '0.45'}}
-    - {step: adapted, label: 'sklearn stop words less time words, TF-IDF over 0.35, 60% masked', scores: [45.0, 71.9], cross_validation: [42.6, 68.3], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.35', mask_rate: '0.6'}}
-    - {step: adapted, label: 'sklearn stop words less time words, TF-IDF over 0.3, 15% masked', scores: [44.7, 72.5], cross_validation: [43.6, 71.0], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.3', mask_rate: '0.15'}}
-    - {step: adapted, label: 'sklearn stop words less time words, TF-IDF over 0.3, 30% masked', scores: [42.6, 71.1], cross_validation: [44.8, 71.9], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.3', mask_rate: '0.3'}}
-    - {step: adapted, label: 'sklearn stop words less time words, TF-IDF over 0.3, 45% masked', scores: [42.8, 70.8], cross_validation: [42.5, 70.1], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.3', mask_rate: '0.45'}}
-    - {step: adapted, label: 'sklearn stop words less time words, TF-IDF over 0.3, 60% masked', scores: [43.1, 71.3], cross_validation: [44.8, 70.9], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.3', mask_rate: '0.6'}}
-    - {step: adapted, label: 'sklearn stop words less time words, TF-IDF over 0.25, 15% masked', scores: [42.9, 71.3], cross_validation: [43.6, 70.7], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.25', mask_rate: '0.15'}}
-    - {step: adapted, label: 'sklearn stop words less time words, TF-IDF over 0.25, 30% masked', scores: [43.4, 71.6], cross_validation: [43.8, 71.0], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.25', mask_rate: '0.3'}}
-    - {step: adapted, label: 'sklearn stop words less time words, TF-IDF over 0.25, 45% masked', scores: [42.9, 71.3], cross_validation: [45.6, 70.6], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.25', mask_rate: '0.45'}}
-    - {step: adapted, label: 'sklearn stop words less time words, TF-IDF over 0.25, 60% masked', scores: [43.7, 71.7], cross_validation: [43.3, 68.8], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.25', mask_rate: '0.6'}}
+    - {step: adapted, label: 'sklearn less time words, TF-IDF over 0.35, 15% masked', scores: [42.3, 71.3], cross_validation: [44.3, 71.8], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.35', mask_rate: '0.15'}}
+    - {step: adapted, label: 'sklearn less time words, TF-IDF over 0.35, 30% masked', scores: [45.0, 72.1], cross_validation: [45.8, 70.9], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.35', mask_rate: '0.3'}}
+    - {step: adapted, label: 'sklearn less time words, TF-IDF over 0.35, 45% masked', scores: [42.9, 70.9], cross_validation: [44.8, 72.1], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.35', mask_rate: '0.45'}}
+    - {step: adapted, label: 'sklearn less time words, TF-IDF over 0.35, 60% masked', scores: [45.0, 71.9], cross_validation: [42.6, 68.3], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.35', mask_rate: '0.6'}}
+    - {step: adapted, label: 'sklearn less time words, TF-IDF over 0.3, 15% masked', scores: [44.7, 72.5], cross_validation: [43.6, 71.0], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.3', mask_rate: '0.15'}}
+    - {step: adapted, label: 'sklearn less time words, TF-IDF over 0.3, 30% masked', scores: [42.6, 71.1], cross_validation: [44.8, 71.9], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.3', mask_rate: '0.3'}}
+    - {step: adapted, label: 'sklearn less time words, TF-IDF over 0.3, 45% masked', scores: [42.8, 70.8], cross_validation: [42.5, 70.1], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.3', mask_rate: '0.45'}}
+    - {step: adapted, label: 'sklearn less time words, TF-IDF over 0.3, 60% masked', scores: [43.1, 71.3], cross_validation: [44.8, 70.9], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.3', mask_rate: '0.6'}}
+    - {step: adapted, label: 'sklearn less time words, TF-IDF over 0.25, 15% masked', scores: [42.9, 71.3], cross_validation: [43.6, 70.7], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.25', mask_rate: '0.15'}}
+    - {step: adapted, label: 'sklearn less time words, TF-IDF over 0.25, 30% masked', scores: [43.4, 71.6], cross_validation: [43.8, 71.0], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.25', mask_rate: '0.3'}}
+    - {step: adapted, label: 'sklearn less time words, TF-IDF over 0.25, 45% masked', scores: [42.9, 71.3], cross_validation: [45.6, 70.6], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.25', mask_rate: '0.45'}}
+    - {step: adapted, label: 'sklearn less time words, TF-IDF over 0.25, 60% masked', scores: [43.7, 71.7], cross_validation: [43.3, 68.8], cell: {stop_words: sklearn_less_time, tfidf_threshold: '0.25', mask_rate: '0.6'}}
 
 kimura_table10:
   title: "Kimura et al. (2021), Table 10: temporal TAPT"

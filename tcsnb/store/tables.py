@@ -2,10 +2,12 @@
 
 import csv
 import io
+import math
 import re
 import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
 from tcsnb.store.text import inert
@@ -31,14 +33,27 @@ _LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
 
 # In points: a column and the text of an ACL paper, and its type sizes below 11pt.
 _FLOATS, _SIZES = {"table": 219, "table*": 455}, {"small": 10, "footnotesize": 9}
-_PADDING, _WIDEST = 3, 150  # a wider cell is broken into lines
-# The first that fits is taken, and else the last: a float, a size, and the width of the labels.
-_LAYOUTS = [
-    *((kind, size, _WIDEST) for kind in _FLOATS for size in _SIZES),
-    *(("table*", "footnotesize", width) for width in (110, 90, 70, _WIDEST)),
-]
+_WIDEST, _LINES_A_PAGE = 150, 44  # a wider cell is broken into lines
+# Each float, size, column padding and width of the labels. Of two as short, the first is taken.
+_LAYOUTS = [*product(_FLOATS, _SIZES, (6, 3), (240, 190, 150, 110, 90, 70))]
 # In ems, the most that such characters take in Times. Other capitals take 0.73, and the rest 0.5.
 _EMS = {" .,:;ijlt/": 0.28, "[]()'fr!I": 0.34, "+-±m": 0.78, "MW%&@→w<>=—": 1}
+
+
+@dataclass
+class _Layout:
+    kind: str
+    size: str
+    padding: int
+    most: list[int]  # the width that each column may take
+    parts: list[list[int]]
+    lines: int
+    overflows: bool
+
+    @property
+    def cost(self) -> int:
+        """About its height in lines."""
+        return self.lines + 3 * len(self.parts)
 
 
 @dataclass
@@ -62,33 +77,22 @@ class Table:
 
     def latex(self) -> str:
         """A booktabs table for an ACL paper. One too wide for the page is cut into parts."""
-        for kind, size, label_width in _LAYOUTS:
-            points = _SIZES[size]
-            most = [label_width] * self.labels + [_WIDEST] * (len(self.header) - self.labels)
-            natural = (points * ems for ems in self._widths(_ems))
-            widths = [each + 2 * _PADDING for each in map(min, natural, most)]
-            if sum(widths) <= _FLOATS[kind]:
-                break
-        parts = []
-        for columns in self._parts(widths, _FLOATS[kind]):
-            header, *rows = (
-                " & ".join(_latex_cell(row[at], points, most[at]) for at in columns) + r" \\"
-                for row in [self.header, *self.rows]
-            )
-            alignment = "".join("l" if at < self.labels else "r" for at in columns)
-            rules = r"\toprule", header, r"\midrule", *rows, r"\bottomrule"
-            parts.append(
-                "\n".join([rf"\begin{{tabular}}{{{alignment}}}", *rules, r"\end{tabular}"])
-            )
-        lines = [
-            rf"\begin{{{kind}}}",
-            rf"\centering\{size}\setlength{{\tabcolsep}}{{{_PADDING}pt}}",
-            "\n\\par\\medskip\n".join(parts),
-            rf"\caption{{{_latex(' '.join([self.title.rstrip('.') + '.', *self.notes]))}}}",
-            rf"\label{{tab:{re.sub('[^A-Za-z0-9.]+', '-', self.name)}}}",
-            rf"\end{{{kind}}}",
+        layouts = [self._layout(*choice) for choice in _LAYOUTS]
+        layout = min(layouts, key=lambda each: (each.overflows, each.cost))
+        parts = [self._tabular(columns, layout) for columns in layout.parts]
+        title = self.title.rstrip(".")
+        name = re.sub("[^A-Za-z0-9.]+", "-", self.name)
+        captions = [
+            rf"\caption{{{_latex(' '.join([f'{title}.', *self.notes]))}}}\label{{tab:{name}}}"
         ]
-        return "\n".join(lines) + "\n"
+        if layout.lines <= _LINES_A_PAGE:
+            parts = ["\n\\par\\medskip\n".join(parts)]
+        captions += [rf"\caption{{{_latex(title)}, continued.}}"] * (len(parts) - 1)
+        start = rf"\centering\{layout.size}\setlength{{\tabcolsep}}{{{layout.padding}pt}}"
+        return "".join(
+            f"\\begin{{{layout.kind}}}\n{start}\n{part}\n{caption}\n\\end{{{layout.kind}}}\n"
+            for part, caption in zip(parts, captions, strict=True)
+        )
 
     def markdown(self) -> str:
         def line(cells: list[str]) -> str:
@@ -112,6 +116,30 @@ class Table:
         notes = (textwrap.fill(note, width, subsequent_indent="  ") for note in self.notes)
         return "\n".join([*lines, "", *notes]) + "\n"
 
+    def _layout(self, kind: str, size: str, padding: int, label_width: int) -> _Layout:
+        points, room = _SIZES[size], _FLOATS[kind]
+        most = [label_width] * self.labels + [_WIDEST] * (len(self.header) - self.labels)
+        natural = (points * ems for ems in self._widths(_ems))
+        widths = [each + 2 * padding for each in map(min, natural, most)]
+        parts = self._parts(widths, room)
+        lines = sum(
+            max(math.ceil(points * _ems(row[at]) / most[at]) or 1 for at in columns)
+            for columns in parts
+            for row in [self.header, *self.rows]
+        )
+        overflows = any(sum(widths[at] for at in columns) > room for columns in parts)
+        return _Layout(kind, size, padding, most, parts, lines, overflows)
+
+    def _tabular(self, columns: list[int], layout: _Layout) -> str:
+        header, *rows = (
+            " & ".join(_latex_cell(row[at], _SIZES[layout.size], layout.most[at]) for at in columns)
+            + r" \\"
+            for row in [self.header, *self.rows]
+        )
+        alignment = "".join("l" if at < self.labels else "r" for at in columns)
+        ruled = r"\toprule", header, r"\midrule", *rows, r"\bottomrule"
+        return "\n".join([rf"\begin{{tabular}}{{{alignment}}}", *ruled, r"\end{tabular}"])
+
     def _widths(self, measure: Callable[[str], float]) -> list[float]:
         return [max(map(measure, column)) for column in zip(self.header, *self.rows, strict=True)]
 
@@ -120,7 +148,7 @@ class Table:
         labels = [*range(self.labels)]
         groups: list[list[int]] = []
         for at, heading in enumerate(self.header[self.labels :], self.labels):
-            if groups and (self.header[groups[-1][0]] in heading or heading == "Runs"):
+            if groups and (self.header[groups[-1][0]] in heading or heading in ("Minutes", "Runs")):
                 groups[-1].append(at)
             else:
                 groups.append([at])

@@ -130,7 +130,7 @@ def test_a_gathered_table_leads_the_report_and_is_exported(write_plan, run, out,
 
 
 def test_an_estimate_takes_its_pace_from_finished_runs(write_plan, out):
-    project = replace(PROJECT, cost=lambda r: None if r.name == "table" else Cost(600, 1e6))
+    project = replace(PROJECT, cost=lambda _, given: None if "rows" in given else Cost(600, 1e6))
     runs = plan_runs(load_plan(write_plan(BASE), project, None, {}), project, out)
     assert estimate(project, runs, runs) == Estimate(3000, 5e6, timed_runs=0, unknown_runs=1)
     write_json(runs[0].folder / "manifest.json", {"format_version": 1, "seconds": 60})
