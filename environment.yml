@@ -26,7 +26,6 @@ dependencies:
   - pandas>=2.2.2
   - papermill>=2.6
   - peft>=0.18,!=0.19.*,!=0.20.*,!=0.21.*
-  - pillow>=10
   - pooch>=1.8
   - pyarrow>=17
   - pydantic>=2.8

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from tcsnb.data.marked_events import Event
 from tcsnb.errors import UserError
 from tcsnb.predicting.prediction import Prediction
 from tcsnb.store.atomic import atomic
@@ -29,7 +30,7 @@ _FIRST_LINES = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class AnnotatedEvent(Prediction):
     """A prediction whose `text` is its sentence."""
 
@@ -39,6 +40,10 @@ class AnnotatedEvent(Prediction):
     @property
     def sentence(self) -> str:
         return self.text
+
+    @property
+    def marked(self) -> str:
+        return Event(self.text, *self._find_event(self.text)).marked  # its asterisks are plain text
 
     def as_dict(self) -> dict[str, Any]:
         place = {"start": self.start, "end": self.end, "event": self.event, "sentence": self.text}

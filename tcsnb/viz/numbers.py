@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, wraps
 from pathlib import Path
 from typing import Any, get_type_hints
@@ -19,6 +19,7 @@ from tcsnb.viz.style import StyledFigure
 FORMAT_VERSION = 1
 _ABOUT = ("note", "figure", "format_version")  # the same in every row
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+_ROUNDING = 0.025  # a spreadsheet may save two decimals of each of twelve
 
 Drawing = Callable[..., StyledFigure]
 _DRAWINGS: dict[str, tuple[Any, Drawing]] = {}
@@ -41,6 +42,11 @@ def redrawable(kind: str, row_type: Any) -> Callable[[Drawing], Drawing]:
         return draw_with_numbers
 
     return register
+
+
+def check_total(probabilities: Iterable[float], about: str) -> None:
+    if abs((total := sum(probabilities)) - 1) > _ROUNDING:
+        raise UserError(f"The probabilities of {about} add up to {total:.3g}, not 1.")
 
 
 def draw_from_file(path: Path) -> StyledFigure:

@@ -12,7 +12,7 @@ from tcsnb.finetuning.answer_forms import asked_for
 from tcsnb.temporal.dimensions import UNIT_SECONDS
 from tcsnb.viz.candidate_plots import cut, question_title
 from tcsnb.viz.distribution_plots import AXIS_LABELS, SLANTED
-from tcsnb.viz.numbers import redrawable
+from tcsnb.viz.numbers import check_total, redrawable
 from tcsnb.viz.style import COLOURS, MARKERS, PAGE, StyledFigure, drawable, new_figure
 
 MAX_CANDIDATES = 20
@@ -36,6 +36,8 @@ def plausibility_panels(rows: Sequence[Plausibility], note: str = "") -> StyledF
     candidates, swept, predicted = (_part(rows, p) for p in ("candidate", "sweep", "distribution"))
     if bool(swept) != bool(predicted):
         raise UserError("The rows of a sweep and of a distribution go together.")
+    if predicted:
+        check_total((row.probability for row in predicted), "the distribution")
     title = question_title(rows[0].sentence, rows[0].question)
     heights = [0.6 + 0.2 * len(candidates)] * bool(candidates) + [2.2] * bool(swept)
     with new_figure(PAGE, 0.3 + 0.15 * len(title) + sum(heights)) as figure:
@@ -78,8 +80,8 @@ def _ranges(swept: Sequence[Plausibility]) -> list[tuple[Plausibility, Plausibil
 def _draw_candidates(axes: Axes, rows: Sequence[Plausibility]) -> None:
     colours = [COLOURS[0] if row.plausible else "0.7" for row in rows]
     bars = axes.barh(range(len(rows)), [100 * row.probability for row in rows], 0.7, color=colours)
-    verdicts = [f"{row.probability:.0%}, {'yes' if row.plausible else 'no'}" for row in rows]
-    axes.bar_label(bars, verdicts, padding=3, fontsize=7)
+    labels = [f"{row.probability:.0%}, {'yes' if row.plausible else 'no'}" for row in rows]
+    axes.bar_label(bars, labels, padding=3, fontsize=7)
     axes.set_yticks(range(len(rows)), [cut(row.answer) for row in rows], fontsize=7.5)
     axes.set(xlim=(0, 120), xticks=range(0, 101, 25), ylim=(len(rows) - 0.5, -0.5), xlabel=_YES)
     axes.spines["bottom"].set_bounds(0, 100)

@@ -1,9 +1,10 @@
 """One look for every figure."""
 
+import io
 import textwrap
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import Any, Literal
 
@@ -12,8 +13,6 @@ import seaborn
 from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
-
-from tcsnb.viz.raster import as_png
 
 COLUMN, PAGE = 3.03, 6.3  # inches: one column and the text width of an ACL paper
 SCREEN_DPI = 130
@@ -37,18 +36,22 @@ _STYLE: Any = {
 }
 
 
+def styled() -> AbstractContextManager[None]:
+    return matplotlib.rc_context(_STYLE)
+
+
 class StyledFigure(Figure):
     """Keeps the style when saved, and shows as a picture in a kernel that never used pyplot."""
 
     numbers = ""  # CSV from which `tcsnb.redraw` makes the figure again, if it can
 
     def savefig(self, *args: Any, **options: Any) -> None:
-        with matplotlib.rc_context(_STYLE):
+        with styled():
             super().savefig(*args, **options)
 
     def png(self, dpi: float = 1.5 * SCREEN_DPI) -> bytes:
-        with matplotlib.rc_context(_STYLE):
-            return as_png(self, dpi)
+        self.savefig(picture := io.BytesIO(), format="png", dpi=dpi)
+        return picture.getvalue()
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
         return self.png(2 * SCREEN_DPI), {"width": round(self.get_figwidth() * SCREEN_DPI)}
@@ -58,7 +61,7 @@ class StyledFigure(Figure):
 def new_figure(
     width: float, height: float, layout: Literal["constrained"] | None = "constrained"
 ) -> Iterator[StyledFigure]:
-    with matplotlib.rc_context(_STYLE):
+    with styled():
         yield StyledFigure(figsize=(width, height), layout=layout)
 
 

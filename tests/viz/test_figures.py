@@ -1,10 +1,8 @@
 import csv
 import re
-from io import BytesIO
 
 import numpy as np
 import pytest
-from matplotlib.image import imread
 
 import tcsnb
 from tcsnb.errors import UserError
@@ -47,7 +45,7 @@ def embeddings():
 def plausibility():
     rows = [
         Plausibility(
-            LONG, "How often?", part, LONG, f"{unit} {LONG}", seconds, place / 8, place > 3
+            LONG, "How often?", part, LONG, f"{unit} {LONG}", seconds, place / 36, place > 3
         )
         for part in ("candidate", "sweep", "distribution")
         for place, (unit, seconds) in enumerate(UNIT_SECONDS.items())
@@ -98,6 +96,8 @@ def test_a_figure_fits_a_paper_and_is_drawn_again_from_its_numbers(make, tmp_pat
         (lambda text: text.replace(",distributions,", ",distribution,"), "Did you mean"),
         (lambda text: text.replace("weeks,0.", "weeks,7."), "line 6: probability"),
         (lambda text: text.replace("weeks", "fortnights"), "lacks a label"),
+        (lambda text: re.sub("weeks,[0-9.]+", "weeks,0.9", text), "add up to 1.[0-9]+, not 1"),
+        (lambda text: text + re.sub("weeks,[0-9.]+", "weeks,0", text.splitlines()[5]), "two prob"),
         (lambda text: text.replace("label", "unit"), "no column 'label'"),
         (lambda text: text.partition("\n")[2], "not a figure's numbers"),
     ],
@@ -125,14 +125,3 @@ def test_peaks():
 
     assert peaks(1, 2, 3, 5, 5, 3, 2, 1, 1) == ["days"]
     assert peaks(9, 2, 3, 5, 4, 3, 2, 1, 2) == ["seconds", "days", "centuries"]
-
-
-def test_lettering_kept_from_other_figures_leaves_the_picture_as_matplotlib_draws_it():
-    def single(seed):
-        return distribution_panels(probabilities(f"It *ran* {seed}", "A", distributions(seed)))
-
-    for figure in (single(0), single(1), narrow(), crowded(), single(2)):
-        ours, stock = BytesIO(figure.png(100)), BytesIO()
-        figure.savefig(stock, format="png", dpi=100)
-        stock.seek(0)
-        assert np.abs(imread(ours)[..., :3] - imread(stock)[..., :3]).max() < 0.25  # the palette
