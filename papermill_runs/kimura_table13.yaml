@@ -5,22 +5,8 @@ description: >-
   Those two rows are the runs of tacolm_table4.
 
 steps:
-  extract:
-    notebook: 01_extraction
-    parameters:
-      corpus: hf://datasets/wikimedia/wikipedia/20231101.en
-      quota: 200000
-      exclude: [realnews, udst, timebank, hieve, mctaco]
-  train_tacolm:
-    notebook: 03_tacolm_pretraining
-    parameters:
-      tuples: {run: extract}
-      max_per_dimension: 600000
-      start_from_words: false
-      adam_epsilon: 1e-4
-      bias_correction: false
-      keep_model: true
-      seed: 42
+  extract: {same_as: tacolm_table1}
+  train_tacolm: {same_as: tacolm_table1}
 
   bert:
     notebook: 04_finetuning

@@ -17,21 +17,8 @@ parameters:
   bias_correction: false
 
 steps:
-  # As in tacolm_table1, so that the tables share one pretraining.
-  extract:
-    notebook: 01_extraction
-    parameters:
-      corpus: hf://datasets/wikimedia/wikipedia/20231101.en
-      quota: 200000
-      exclude: [realnews, udst, timebank, hieve, mctaco]
-  train_tacolm:
-    notebook: 03_tacolm_pretraining
-    parameters:
-      tuples: {run: extract}
-      max_per_dimension: 600000
-      start_from_words: false
-      learning_rate: 2e-5
-      adam_epsilon: 1e-4
+  extract: {same_as: tacolm_table1}
+  train_tacolm: {same_as: tacolm_table1}
 
   bert:
     notebook: 04_finetuning

@@ -1,7 +1,7 @@
 """A plan with everything applied: the plans that it extends, its profile, and overrides."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cache
@@ -81,7 +81,11 @@ class Plan:
 
 
 def load_plan(
-    source: str | Path, project: Project, profile: str | None, overrides: Mapping[str, Any]
+    source: str | Path,
+    project: Project,
+    profile: str | None,
+    overrides: Mapping[str, Any],
+    users: Sequence[PlanFile] = (),  # the files that want one of its steps
 ) -> Plan:
     files = _read_chain(source, project)
     name = files[-1].path.stem
@@ -93,7 +97,13 @@ def load_plan(
         inherited = set(plan.steps)
         for step, spec in file.spec.steps.items():
             with located(file.place("steps", step)):
-                if step not in inherited:
+                if spec.same_as and (spec.notebook or step in inherited):
+                    raise UserError("`same_as` makes a new step, with the other plan's notebook.")
+                if spec.same_as:
+                    other = _load_other(spec.same_as, [*users, file], project)
+                    plan.steps[step] = require_step(other, step)
+                    plan.edited_copies += other.edited_copies
+                elif step not in inherited:
                     notebook = notebook_at(_find_notebook(spec.notebook, file.path.parent, project))
                     plan.steps[step] = _new_step(step, notebook)
                     for earlier in files[: files.index(file)]:
@@ -103,7 +113,8 @@ def load_plan(
             plan.steps[step].label = spec.label or plan.steps[step].label
             plan.steps[step].published |= spec.published
             plan.steps[step].slurm = plan.steps[step].slurm.overlaid(spec.slurm)
-        _apply(plan, file, (), file.spec, file.spec.steps, inherited)
+        taken = {step for step, spec in file.spec.steps.items() if spec.same_as}
+        _apply(plan, file, (), file.spec, file.spec.steps, inherited, taken)
         plan.slurm = plan.slurm.overlaid(file.spec.slurm)
         plan.title = file.spec.title or plan.title
         plan.description = file.spec.description or plan.description
@@ -120,8 +131,15 @@ def load_plan(
         t: v for t, v in overrides.items() if t.rpartition(".")[2] not in NEUTRAL - {KEEP_MODEL}
     }
     plan.variant = " ".join(f"{target}={value}" for target, value in sorted(deciding.items()))
-    plan.edited_copies = _edited_copies(plan, files, project)
+    plan.edited_copies = sorted({*plan.edited_copies, *_edited_copies(plan, files, project)})
     return plan
+
+
+def _load_other(name: str, users: list[PlanFile], project: Project) -> Plan:
+    path = _find_plan(name, users[-1].path.parent, project, users[-1:])
+    if any(path.samefile(file.path) for file in users):
+        raise UserError("the plans take each other's steps in a cycle.")
+    return load_plan(path, project, None, {}, users)
 
 
 def _edited_copies(plan: Plan, files: list[PlanFile], project: Project) -> list[Path]:
@@ -210,7 +228,7 @@ def _apply_profile(plan: Plan, files: list[PlanFile]) -> None:
             for step in steps:
                 with located(file.place(*keys, key)):
                     require_step(plan, step)
-        _apply(plan, file, keys, profile, profile.steps, set())
+        _apply(plan, file, keys, profile, profile.steps, set(), set())
         plan.only = plan.only if profile.only is None else list(profile.only)
         plan.profile_description = profile.description or plan.profile_description
 
@@ -228,13 +246,14 @@ def _apply(
     shared: Changes,
     changes: Mapping[str, Changes],
     inherited: set[str],
+    unshared: set[str],
 ) -> None:
     """Apply one file's, or one profile's, shared parameters and then those of its steps."""
     known = {name for step in plan.steps.values() for name in step.settings}
     for name, setting in _settings(file, keys, shared):
         if name not in known:
             raise UserError(f"{setting.place}: no step has this parameter.{suggest(name, known)}")
-    _share(file, keys, shared, list(plan.steps.values()), inherited)
+    _share(file, keys, shared, [s for n, s in plan.steps.items() if n not in unshared], inherited)
     for step, change in changes.items():
         for name, setting in _settings(file, (*keys, "steps", step), change):
             _assign(plan.steps[step], name, replace(setting, overrides=step in inherited))

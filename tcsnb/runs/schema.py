@@ -28,6 +28,7 @@ class Changes(_Strict):
 
 class StepSpec(Changes):
     notebook: str | None = None  # a step of the extended plan has one already
+    same_as: str | None = None  # another plan, whose step of this name it is
     label: str | None = None
     published: dict[str, float] = {}
     slurm: Resources = Resources()

@@ -11,7 +11,6 @@ from tcsnb.errors import UserError, suggest
 from tcsnb.tapt.words import is_about_time
 
 Words = Sequence[str]  # of one example, as `find_words` gives them
-KINDS = ("random", "tfidf_top_half", "tfidf_threshold", "temporal")
 
 
 @dataclass(frozen=True)
@@ -26,32 +25,48 @@ class Strategy:
     time_words: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
-        if self.kind not in KINDS:
-            raise UserError(f"There is no masking {self.kind!r}.{suggest(self.kind, KINDS)}")
+        if self.kind not in MASKINGS:
+            raise UserError(f"There is no masking {self.kind!r}.{suggest(self.kind, MASKINGS)}")
         if not (0 <= self.rate <= 1 and 0 <= self.time_rate <= 1):
             raise UserError("mask_rate and time_rate must be from 0 to 1: 0.15 is 15%.")
 
     def probabilities(self, examples: Sequence[Words]) -> list[np.ndarray]:
         """For each example, the probability that each of its words is masked."""
-        if self.kind == "random":
-            return [np.full(len(words), self.rate) for words in examples]
-        if self.kind == "temporal":
-            flags = ([is_about_time(word, self.time_words) for word in words] for words in examples)
-            return [np.where(each, self.time_rate, self.rate) for each in flags]
-        candidates = map(self._candidates, tfidf_scores(examples, self.stop_words))
-        return [
-            np.where([word in chosen for word in words], self.rate, 0.0)
-            for words, chosen in zip(examples, candidates, strict=True)
-        ]
+        return MASKINGS[self.kind](self, examples)
 
-    def _candidates(self, scores: dict[str, float]) -> set[str]:
-        if self.kind == "tfidf_threshold":
-            return {word for word, score in scores.items() if score > self.threshold}
-        if self.kind != "tfidf_top_half":
-            raise NotImplementedError(f"The masking {self.kind!r} has no rule in Strategy.")
+
+def _random(strategy: Strategy, examples: Sequence[Words]) -> list[np.ndarray]:
+    return [np.full(len(words), strategy.rate) for words in examples]
+
+
+def _temporal(strategy: Strategy, examples: Sequence[Words]) -> list[np.ndarray]:
+    flags = ([is_about_time(word, strategy.time_words) for word in words] for words in examples)
+    return [np.where(each, strategy.time_rate, strategy.rate) for each in flags]
+
+
+def _tfidf_top_half(strategy: Strategy, examples: Sequence[Words]) -> list[np.ndarray]:
+    found = []
+    for words, scores in zip(examples, tfidf_scores(examples, strategy.stop_words), strict=True):
         # Ties are common. The alphabet settles them, so that no end of a sentence is favoured.
-        ranked = sorted(scores, key=lambda word: (-scores[word], word))
-        return set(ranked[: math.ceil(len(ranked) / 2)])
+        ranked = sorted((-score, word) for word, score in scores.items())
+        top = {word for _, word in ranked[: math.ceil(len(ranked) / 2)]}
+        found.append(np.where([word in top for word in words], strategy.rate, 0.0))
+    return found
+
+
+def _tfidf_threshold(strategy: Strategy, examples: Sequence[Words]) -> list[np.ndarray]:
+    return [
+        np.where([scores.get(word, 0) > strategy.threshold for word in words], strategy.rate, 0.0)
+        for words, scores in zip(examples, tfidf_scores(examples, strategy.stop_words), strict=True)
+    ]
+
+
+MASKINGS = {
+    "random": _random,
+    "tfidf_top_half": _tfidf_top_half,
+    "tfidf_threshold": _tfidf_threshold,
+    "temporal": _temporal,
+}
 
 
 def tfidf_scores(examples: Sequence[Words], stop_words: frozenset[str]) -> list[dict[str, float]]:

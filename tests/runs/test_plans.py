@@ -43,6 +43,9 @@ ONE = "steps:\n  a:\n    notebook: add\n"
             "test_data.*no.tsv",
         ),
         ("steps: {a: {notebook: 04_finetuning, parameters: {model: ./gone}}}", "not a folder"),
+        ("steps: {a: {same_as: demo}}", "line 1 .*no step 'a'"),
+        ("steps: {a: {same_as: plan.yaml}}", "each other's steps"),
+        ("steps: {tapt: {same_as: demo, notebook: add}}", "makes a new step"),
         ("title: nothing", "no steps"),
         ("&a {steps: *a}", "alias"),
         (
@@ -209,3 +212,16 @@ def test_any_plan_is_taken_or_refused_with_a_message(tmp_path_factory, part, tre
         assert plan_runs(load_plan(path, PROJECT, None, {}), PROJECT, path.parent)
     except UserError as error:
         assert "any.yaml" in str(error)
+
+
+def test_a_step_of_another_plan_is_the_same_run_whatever_this_plan_shares(write_plan, planned):
+    other = ONE + "parameters: {amount: 2}"
+    write_plan(other, "other")
+    mine = """
+    parameters: {amount: 3, rate: 0.1}
+    steps: {a: {same_as: other.yaml}, b: {notebook: add}}
+    profiles: {small: {parameters: {amount: 0}}}
+    """
+    runs = planned(mine)
+    assert runs["a"].id == planned(other)["a"].id and runs["b"].shown["amount"] == 3
+    assert planned(mine, "small")["a"].shown["amount"] == 0

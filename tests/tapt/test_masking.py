@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from tcsnb.data.sources import find
 from tcsnb.errors import UserError
 from tcsnb.tapt.inputs import Pair, question_pairs
-from tcsnb.tapt.masking import KINDS, Strategy, masked_share, tfidf_scores
+from tcsnb.tapt.masking import MASKINGS, Strategy, masked_share, tfidf_scores
 from tcsnb.tapt.words import NLTK_FILE, read_stop_words, read_time_words
 from tcsnb.viz.widgets.masking_view import MaskingView
 
@@ -119,7 +119,7 @@ def test_the_shares_on_mctaco_are_near_table_8_and_as_documented(public_data, st
 
 
 def make_view(pairs):
-    strategies = {kind: Strategy(kind, 0.5, stop_words=STOP, time_words=TIME) for kind in KINDS}
+    strategies = {kind: Strategy(kind, 0.5, stop_words=STOP, time_words=TIME) for kind in MASKINGS}
     return MaskingView(
         pairs, strategies | {"time": Strategy("temporal", 0, 1, 0, STOP, TIME)}, TIME
     )
@@ -148,9 +148,3 @@ def test_the_widget_shows_markup_as_text():
     page = make_view([Pair(text, "<img src=x>")]).body.value
     assert "<script" not in page and "<b>" not in page and page.count("<img") == 1
     assert "&lt;" in page and "<span>$</span>" in page
-
-
-def test_a_kind_with_no_rule_does_not_borrow_anothers(monkeypatch):
-    monkeypatch.setattr("tcsnb.tapt.masking.KINDS", ("verbs",))
-    with pytest.raises(NotImplementedError, match="'verbs' has no rule"):
-        Strategy("verbs").probabilities([["she", "ran"]])

@@ -19,7 +19,7 @@ from tcsnb.models.batch import to_device
 from tcsnb.models.hardware import choose_hardware
 from tcsnb.models.loading import load_tokenizer, save_model
 from tcsnb.tapt.inputs import TEST_TEXT_CAVEAT, Pair, corpus_pairs, question_pairs
-from tcsnb.tapt.masking import KINDS, Strategy, masked_share
+from tcsnb.tapt.masking import MASKINGS, Strategy, masked_share
 from tcsnb.tapt.model import MaskedLM
 from tcsnb.tapt.objective import TaptObjective
 from tcsnb.tapt.words import WORD, read_stop_words, read_time_words
@@ -140,7 +140,7 @@ def test_whole_words_are_masked_in_the_tokenizers_own_layout(family, first, seco
     assert {(stock.token_to_sequence(at), stock.token_to_chars(at)) for at in read} == spans
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", MASKINGS)
 def test_the_words_really_masked_are_the_candidates_at_their_rate(kind):
     system, time_words = shared_learner("bert"), read_time_words()
     vocabulary = system.tokenizer.get_vocab()
