@@ -15,8 +15,8 @@ import pytest
 ROOT = Path(__file__).parents[1]
 # From the top. Each imports only from those after it.
 LAYERS = """
-__main__ cli api notebook project predicting viz explain tagger finetuning tacolm tapt training
-models evaluation tasks mining data temporal runs store errors
+__main__ cli api notebook project predicting viz explain prompting tagger finetuning tacolm tapt
+training models evaluation tasks mining data temporal runs store errors
 """.split()  # noqa: SIM905
 PACKAGES = [name for name in LAYERS if (ROOT / "tcsnb" / name).is_dir()]
 IN_EACH_METHOD = {"inputs.py", "model.py", "objective.py"}

@@ -41,7 +41,7 @@ def _read_at_verb(system: TemporalModel, event: Event, dimension: str) -> Tokens
     if system.layout == "tacolm":
         sequence = vocabulary.sequence(event, dimension)
         return sequence.tokens([sequence.ids.index(vocabulary.verb) + 1])
-    before, after = map(vocabulary.encode, (event.text[: event.start], event.text[event.start :]))
+    before, after = vocabulary.around(event)
     before, after = window(before, after, MAX_LENGTH - 2)
     ids = [vocabulary.cls, *before, *after, vocabulary.sep]
     return Tokens(ids, [0] * len(ids), [len(before) + 1])

@@ -7,12 +7,12 @@ import peft
 from torch import nn
 
 from tcsnb.errors import UserError
-from tcsnb.models.backbones import encoder_layers
-from tcsnb.store.atomic import atomic, read_json, write_json
-from tcsnb.store.model_names import lacking_weights
+from tcsnb.models.backbones import add_word_head, encoder_layers, fit_embeddings
+from tcsnb.store.atomic import atomic, write_json
+from tcsnb.store.model_names import ADAPTER_NOTES, adapter_notes, lacking_weights
 
-FORMAT_VERSION = 1
-_NOTES = "tcsnb.json"  # what a whole model keeps in its config
+FORMAT_VERSION = 2  # adds the next two, and is written only with one of them
+_ADDITIONS = ("temporal_tokens", "temporal_new_head")
 
 
 def attach_adapter(model: Any, rank: int, first_layer: int, tokens: list[int]) -> Any:
@@ -22,7 +22,7 @@ def attach_adapter(model: Any, rank: int, first_layer: int, tokens: list[int]) -
     config = peft.LoraConfig(
         r=rank,
         lora_alpha=2 * rank,
-        target_modules=[n for n, part in linear if part in learning or "transform.dense" in n],
+        target_modules=[n for n, part in linear if part in learning or _is_in_head(n)],
         trainable_token_indices=tokens or None,
     )
     adapted = peft.get_peft_model(model, config)
@@ -32,21 +32,34 @@ def attach_adapter(model: Any, rank: int, first_layer: int, tokens: list[int]) -
     return adapted
 
 
-def save_adapter(adapted: Any, base: str, revision: str | None, folder: Path) -> None:
+def save_adapter(
+    adapted: Any, tokenizer: Any, base: str, revision: str | None, folder: Path
+) -> None:
     adapted.active_peft_config.base_model_name_or_path = base
     adapted.active_peft_config.revision = revision
     with atomic(folder) as scratch:
         adapted.save_pretrained(scratch, save_embedding_layers=False)
         (scratch / "README.md").unlink(missing_ok=True)  # peft's empty template
-        layout = getattr(adapted.get_base_model().config, "temporal_layout", "prompts")
-        write_json(scratch / _NOTES, {"format_version": FORMAT_VERSION, "temporal_layout": layout})
+        config = adapted.get_base_model().config
+        added = {name: getattr(config, name) for name in _ADDITIONS if hasattr(config, name)}
+        notes = {"temporal_layout": getattr(config, "temporal_layout", "prompts"), **added}
+        write_json(
+            scratch / ADAPTER_NOTES, {"format_version": FORMAT_VERSION if added else 1, **notes}
+        )
+        if "temporal_tokens" in added:
+            tokenizer.save_pretrained(scratch)
 
 
-def merge_adapter(model: Any, folder: Path) -> Any:
-    """`model` with the adapter in its weights, which is as fast as the plain model."""
-    notes = read_json(folder / _NOTES) if (folder / _NOTES).exists() else {}
+def merge_adapter(model: Any, missing: set[str], folder: Path) -> tuple[Any, set[str]]:
+    """`model` with the adapter in its weights, and the weights that are `missing` even then."""
+    notes = adapter_notes(folder)
     if notes.get("format_version", 1) > FORMAT_VERSION:
         raise UserError(f"{folder} was saved by a newer tcsnb. Upgrade to load it.")
+    if missing and notes.get("temporal_new_head"):
+        add_word_head(model)
+        missing = set()
+    if tokens := notes.get("temporal_tokens"):
+        fit_embeddings(model, tokens)
     saved = peft.load_peft_weights(str(folder), device="cpu")
     try:
         adapted = peft.PeftModel.from_pretrained(model, folder)
@@ -54,8 +67,12 @@ def merge_adapter(model: Any, folder: Path) -> Any:
         raise lacking_weights(folder, error.args, saved) from None
     # Of the other weights peft only warns, and what is left of the adapter then changes nothing.
     needed = peft.get_peft_model_state_dict(adapted, save_embedding_layers=False)
-    if missing := needed.keys() - saved.keys():
-        raise lacking_weights(folder, missing, saved)
+    if lacking := needed.keys() - saved.keys():
+        raise lacking_weights(folder, lacking, saved)
     merged = adapted.merge_and_unload()
     merged.config.temporal_layout = notes.get("temporal_layout", "prompts")
-    return merged.requires_grad_(True)
+    return merged.requires_grad_(True), missing
+
+
+def _is_in_head(name: str) -> bool:
+    return name.endswith(("transform.dense", "lm_head.dense"))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -20,7 +21,7 @@ class WordHead(NamedTuple):
 @dataclass(frozen=True)
 class Backbone:
     classify: Callable[[Any, Tensor], Tensor]  # from the first tokens' states, as (examples, 1, _)
-    word_head: Callable[[Any], WordHead] | None = None
+    word_head: Callable[[Any], WordHead]
     # Of a layer's attention block: the attention, its output projection, and what holds its norm.
     attention: Callable[[Any], tuple] = lambda block: (block.self, block.output.dense, block.output)
     # For relative positions: what all layers share, given the longest input, and their attention.
@@ -40,6 +41,17 @@ def _roberta_word_head(model: Any) -> WordHead:
     return WordHead(
         lambda states: head.layer_norm(functional.gelu(head.dense(states))),
         head.decoder.weight,
+        head.bias,
+    )
+
+
+def _deberta_word_head(model: Any) -> WordHead:
+    if model.config.legacy:
+        return _bert_word_head(model)
+    head = model.lm_predictions.lm_head
+    return WordHead(
+        lambda states: head.LayerNorm(head.transform_act_fn(head.dense(states))),
+        model.get_input_embeddings().weight,
         head.bias,
     )
 
@@ -64,6 +76,7 @@ BACKBONES = {
     ),
     "deberta-v2": Backbone(
         lambda model, states: model.classifier(model.dropout(model.pooler(states))),
+        _deberta_word_head,
         distances=relative.distance_embeddings,
         attend=relative.attend_by_distance,
         fits=relative.is_deberta_v3,
@@ -74,6 +87,23 @@ BACKBONES = {
 def backbone_of(config: Any) -> Backbone | None:
     backbone = BACKBONES.get(config.model_type)
     return backbone if backbone and backbone.fits(config) else None
+
+
+def fit_embeddings(model: Any, tokens: int) -> None:
+    """Make room for tokens that were added to its vocabulary, with the same rows every time."""
+    model.config.temporal_tokens = tokens
+    if tokens > model.get_input_embeddings().num_embeddings:
+        with torch.random.fork_rng([]):
+            torch.manual_seed(0)
+            model.resize_token_embeddings(tokens, mean_resizing=False)
+
+
+def add_word_head(model: Any) -> None:
+    """Start a masked-word head that the model's files lack from the identity, and not at random."""
+    model.config.temporal_new_head = True
+    for name, weight in model.named_parameters():
+        if name.endswith("dense.weight") and not name.startswith(model.base_model_prefix):
+            nn.init.eye_(weight)
 
 
 def encoder_layers(model: Any, frozen: int) -> nn.ModuleList:

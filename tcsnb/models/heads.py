@@ -21,10 +21,8 @@ def class_logits(model: Any, batch: PackedBatch) -> Tensor:
 
 def word_logits(model: Any, states: Tensor, tokens: Sequence[int] | None = None) -> Tensor:
     """(rows, vocabulary) from the masked-word head, or (rows, tokens) in float32."""
-    word_head = BACKBONES[model.config.model_type].word_head
-    assert word_head is not None
     # Not the head's own decoder: where tokens are trainable, peft's stand-in drops the bias.
-    transform, weight, bias = word_head(model)
+    transform, weight, bias = BACKBONES[model.config.model_type].word_head(model)
     states = transform(states)
     if tokens is None:
         return functional.linear(states, weight, bias)

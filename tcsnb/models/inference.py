@@ -48,11 +48,17 @@ def batches(
     examples: Sequence[Tokens], hardware: Hardware
 ) -> Iterator[tuple[list[int], PackedBatch]]:
     """Examples of a like length together, on the device, each batch with its examples' indices."""
+    for indices in by_length([len(example.ids) for example in examples], hardware):
+        yield indices, to_device(pack([examples[index] for index in indices]), hardware.device)
+
+
+def by_length(lengths: Sequence[int], hardware: Hardware) -> Iterator[list[int]]:
+    """The indices of each batch."""
     budget = _CPU_BATCH_TOKENS if hardware.device.type == "cpu" else _GPU_BATCH_TOKENS
-    order = sorted(range(len(examples)), key=lambda index: -len(examples[index].ids))
+    order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
     start = 0
     while start < len(order):
-        indices = order[start : start + max(1, budget // len(examples[order[start]].ids))]
+        indices = order[start : start + max(1, budget // lengths[order[start]])]
         expect_new_shape(hardware.device)
-        yield indices, to_device(pack([examples[index] for index in indices]), hardware.device)
+        yield indices
         start += len(indices)

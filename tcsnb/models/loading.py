@@ -18,6 +18,7 @@ from tcsnb.store.model_names import (
     PLAIN_BERT,
     TAGGER_CONFIG,
     adapter_base,
+    adapter_notes,
     find_model,
     is_tagger,
     lacking_weights,
@@ -30,7 +31,7 @@ _SPARE_ROWS = 0.03  # of an embedding table, which is often rounded up: DeBERTa-
 def load_tokenizer(name: str | Path, revision: str | None = None) -> Any:
     with _loading(name):
         source = find_model(name)
-        if base := adapter_base(source):
+        if (base := adapter_base(source)) and "temporal_tokens" not in adapter_notes(source):
             return load_tokenizer(base, _base_revision(source))
         if _is_authors_checkpoint(source):
             has_own = Path(source, "vocab.txt").exists()
@@ -48,6 +49,21 @@ def load_tokenizer(name: str | Path, revision: str | None = None) -> Any:
                 raise _no_vocabulary(name, "tokenizer.json") from None
         _check_vocabulary(name, source, tokenizer)
     return tokenizer
+
+
+def load_config(name: str | Path) -> Any:
+    """Without the weights. An adapter's is its base's, with its own layout."""
+    with _loading(name):
+        source = find_model(name)
+        if base := adapter_base(source):
+            config = load_config(base)
+            config.temporal_layout = adapter_notes(source).get("temporal_layout", "prompts")
+            return config
+        if _is_authors_checkpoint(source):
+            config = transformers.BertConfig(**read_json(Path(source, "bert_config.json")))
+            config.temporal_layout = "tacolm"
+            return config
+        return transformers.AutoConfig.from_pretrained(source, trust_remote_code=False)
 
 
 def load_model(
@@ -171,14 +187,12 @@ def _read_other_layouts(source: Any) -> tuple[Any, dict[str, torch.Tensor]] | No
         from tcsnb.models.adapters import merge_adapter  # peft takes seconds to import
 
         model, missing = load_model(transformers.AutoModelForMaskedLM, base, _base_revision(source))
-        merged = merge_adapter(model, source)
+        merged, missing = merge_adapter(model, missing, source)
         # A head that the base lacks is random here, and must go on counting as missing.
         return merged.config, {k: w for k, w in merged.state_dict().items() if k not in missing}
     if _is_authors_checkpoint(source):
-        config = transformers.BertConfig(**read_json(source / "bert_config.json"))
-        config.temporal_layout = "tacolm"
         weights = torch.load(source / "pytorch_model.bin", map_location="cpu", weights_only=True)
-        return config, weights
+        return load_config(source), weights
     return None
 
 

@@ -1,8 +1,9 @@
 """What a model's name points at."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
+from typing import Any
 
 from tcsnb.errors import UserError
 from tcsnb.store.atomic import read_json
@@ -10,14 +11,17 @@ from tcsnb.store.run import LOG, MANIFEST, MODEL
 
 TAGGER, SHIPPED, PLAIN_BERT = "tagger", "shipped", "google-bert/bert-base-uncased"
 TAGGER_CONFIG = "tagger.json"
+ADAPTER_NOTES = "tcsnb.json"  # what a whole model keeps in its config
 _PACKAGE = Path(__file__).parents[1]
 _BUNDLED = {TAGGER: _PACKAGE / "tagger" / "weights", SHIPPED: _PACKAGE / "shipped"}
 _TITLES = {TAGGER: "Tagger", SHIPPED: "Shipped TacoLM"}
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 
 
-def model_title(name: str | Path) -> str:
+def model_title(name: str | Path | Callable) -> str:
     """A short name for a legend. A plan gives a bundled model by its folder."""
+    if callable(name):
+        return getattr(name, "__name__", type(name).__name__)
     for bundled, folder in _BUNDLED.items():
         if str(name) in (bundled, str(folder.resolve())):
             return _TITLES[bundled]
@@ -25,9 +29,13 @@ def model_title(name: str | Path) -> str:
     return "BERT with prompts" if str(name) == PLAIN_BERT else path.name or str(name)
 
 
-def is_tagger(name: str | Path) -> bool:
-    found = find_model(name)
+def is_tagger(name: str | Path | Callable) -> bool:
+    found = None if callable(name) else find_model(name)
     return isinstance(found, Path) and (found / TAGGER_CONFIG).exists()
+
+
+def adapter_notes(folder: Path | str) -> dict[str, Any]:
+    return read_json(notes) if (notes := Path(folder, ADAPTER_NOTES)).exists() else {}
 
 
 def adapter_base(model: Path | str) -> str | None:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from tcsnb.data.marked_events import Event
-from tcsnb.errors import UserError
 from tcsnb.models.batch import Tokens, window
 from tcsnb.temporal.dimensions import DIMENSIONS
 
@@ -49,6 +49,8 @@ PROMPTS = {
     "upper_bound": "within",
     "hierarchy": "",
 }
+_NUMBERS = sorted({VERB_MARKER, *DIMENSION_MARKERS.values(), *chain(*VALUE_TOKENS.values())})
+_TOKENS = [f"[unused{number}]" for number in _NUMBERS]
 
 
 @dataclass(frozen=True)
@@ -57,34 +59,56 @@ class TacoSequence:
     event: range  # the positions of the event's sentence
     neighbours: list[int]  # those of the sentences around it
     dimension: int  # that of the dimension's marker; the value follows it
+    segment: int  # of the query
 
     @property
     def value(self) -> int:
         return self.dimension + 1
 
     def tokens(self, read: Sequence[int]) -> Tokens:
-        """Segment 1 is the query alone, without the closing [SEP], as in the release."""
+        """The second segment is the query alone, without the closing [SEP], as in the release."""
         query = len(self.ids) - self.dimension
-        return Tokens(self.ids, [0] * (self.dimension - 1) + [1] * query + [0], read)
+        return Tokens(self.ids, [0] * (self.dimension - 1) + [self.segment] * query + [0], read)
 
 
 class Vocabulary:
-    """A BERT tokenizer, with the ids that stand for dimensions and values."""
+    """A tokenizer, with the ids that stand for dimensions and values."""
 
     def __init__(self, tokenizer: Any) -> None:
         self.tokenizer = tokenizer
-        self.verb = self._id(f"[unused{VERB_MARKER}]")
-        self.markers = {name: self._id(f"[unused{n}]") for name, n in DIMENSION_MARKERS.items()}
-        self.values = {
-            name: [self._id(f"[unused{n}]") for n in numbers]
-            for name, numbers in VALUE_TOKENS.items()
+        self.cls, self.sep = tokenizer.cls_token_id, tokenizer.sep_token_id
+        self.mask = tokenizer.mask_token_id
+        self._segment = tokenizer("a", "a").get("token_type_ids", [0])[-1]  # RoBERTa has only 0
+        self.words = {
+            name: [self.encode(f" {word}")[0] for word in each.words]
+            for name, each in DIMENSIONS.items()
         }
-        self.words = {name: [*map(self._id, each.labels)] for name, each in DIMENSIONS.items()}
-        self.cls, self.sep, self.mask = map(self._id, ("[CLS]", "[SEP]", "[MASK]"))
+        self._look_up_tokens()
+
+    def add_missing_tokens(self) -> int:
+        """Only uncased BERT has them all. Return how many were added."""
+        known = self.tokenizer.get_vocab()
+        missing = [token for token in _TOKENS if token not in known]
+        self.tokenizer.add_tokens(missing, special_tokens=True)
+        self._look_up_tokens()
+        return len(missing)
+
+    def _look_up_tokens(self) -> None:
+        ids = dict(zip(_NUMBERS, self.tokenizer.convert_tokens_to_ids(_TOKENS), strict=True))
+        self.own_ids = {*ids.values()}
+        self.has_tokens = len(self.own_ids) == len(ids)  # and not one id for the unknown
+        self.verb = ids[VERB_MARKER]
+        self.markers = {name: ids[number] for name, number in DIMENSION_MARKERS.items()}
+        self.values = {name: [ids[n] for n in numbers] for name, numbers in VALUE_TOKENS.items()}
 
     def encode(self, text: str) -> list[int]:
         options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
         return self.tokenizer(text, **options)["input_ids"] if text else []
+
+    def around(self, event: Event) -> tuple[list[int], list[int]]:
+        """The ids before the event's word, and from it on. RoBERTa's pieces carry their space."""
+        cut = len(event.text[: event.start].rstrip())
+        return self.encode(event.text[:cut]), self.encode(event.text[cut:])
 
     def sequence(
         self,
@@ -98,11 +122,11 @@ class Vocabulary:
         """`[CLS] Jack [Vrb] rested [SEP] [Vrb] [Dim] [Val] [SEP]`; with no value, a mask."""
         labels = DIMENSIONS[dimension].labels
         value_id = self.mask if value is None else self.values[dimension][labels.index(value)]
-        other_event = self.encode(phrase)[: max_length // 4]
+        other_event = self.encode(phrase and f" {phrase}")[: max_length // 4]
         query = [self.verb, self.markers[dimension], value_id, *other_event]
         room = max_length - len(query) - (3 if neighbours is None else 5)
-        after = [self.verb, *self.encode(event.text[event.start :])]
-        before, after = window(self.encode(event.text[: event.start]), after, room)
+        before, after = self.around(event)
+        before, after = window(before, [self.verb, *after], room)
         sentence = before + after
         if neighbours is None:
             ids, start, around = [self.cls, *sentence, self.sep], 1, []
@@ -113,11 +137,13 @@ class Vocabulary:
             start = len(left) + 2
             around = [*range(1, start - 1), *range(start + len(sentence) + 1, len(ids) - 1)]
         event_range = range(start, start + len(sentence))
-        return TacoSequence([*ids, *query, self.sep], event_range, around, len(ids) + 1)
+        return TacoSequence(
+            [*ids, *query, self.sep], event_range, around, len(ids) + 1, self._segment
+        )
 
     def prompt(self, event: Event, dimension: str) -> Tokens:
         """`[CLS] Jack rested for 1 [MASK] before the speech [SEP]`, read at the mask."""
-        before = self.encode(f"{event.text[: event.end]} {PROMPTS[dimension]}")
+        before = self.encode(f"{event.text[: event.end]} {PROMPTS[dimension]}".rstrip())
         after = [self.mask, *self.encode(event.text[event.end :])]
         before, after = window(before, after, MAX_LENGTH - 2)
         ids = [self.cls, *before, *after, self.sep]
@@ -128,11 +154,3 @@ class Vocabulary:
         ids = self.tokenizer.convert_tokens_to_ids(pieces)
         query = len(ids) - ids.index(self.sep) - 2 if ids.count(self.sep) > 1 else 0
         return Tokens(ids, [0] * (len(ids) - query - 1) + [1] * query + [0], [ids.index(self.mask)])
-
-    def _id(self, token: str) -> int:
-        found = self.tokenizer.convert_tokens_to_ids(token)
-        if found in (None, self.tokenizer.unk_token_id):
-            raise UserError(
-                f"The model has no token {token!r}. TacoLM needs the vocabulary of uncased BERT."
-            )
-        return found

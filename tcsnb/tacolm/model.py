@@ -13,32 +13,44 @@ from transformers import AutoModelForMaskedLM
 from tcsnb.data.labelled_events import LabelledEvent
 from tcsnb.data.marked_events import Event
 from tcsnb.errors import UserError
-from tcsnb.models.backbones import freeze
+from tcsnb.models.backbones import add_word_head, backbone_of, fit_embeddings, freeze
 from tcsnb.models.batch import PackedBatch, Tokens
 from tcsnb.models.encoder import read_states
 from tcsnb.models.hardware import Hardware
 from tcsnb.models.heads import word_logits
 from tcsnb.models.inference import infer
-from tcsnb.models.loading import hub_revision, load_model, load_tokenizer, save_model
+from tcsnb.models.loading import (
+    has_uncased_bert_vocabulary,
+    hub_revision,
+    load_config,
+    load_model,
+    load_tokenizer,
+    save_model,
+)
+from tcsnb.models.predictor import Predictor, Query
 from tcsnb.store.progress import Progress, no_progress
 from tcsnb.tacolm.inputs import MARKER_WORDS, Vocabulary
-from tcsnb.temporal.dimensions import MAIN_DIMENSIONS
 from tcsnb.temporal.distributions import Distribution
 
 
 @dataclass
-class TemporalModel:
+class TemporalModel(Predictor):
     model: Any
     vocabulary: Vocabulary
 
     @classmethod
-    def load(cls, name: str | Path) -> "TemporalModel":
+    def load(cls, name: str | Path, to_train: bool = False) -> "TemporalModel":
+        """One that is `to_train` may lack its masked-word head, as DeBERTa-v3's files do."""
+        if not backbone_of(load_config(name)):
+            raise UserError(f"TacoLM takes BERT, RoBERTa, MPNet or DeBERTa-v3, not {str(name)!r}.")
         model, missing = load_model(AutoModelForMaskedLM, name)
-        if missing or model.config.model_type != "bert":
+        if missing and not to_train:
             raise UserError(
-                f"The model {str(name)!r} is not a BERT with a masked-word head. Give `shipped`, "
-                "a run of 03_tacolm_pretraining, or google-bert/bert-base-uncased."
+                f"The model {str(name)!r} has no masked-word head. Give `shipped`, a run of "
+                "03_tacolm_pretraining, or a pretrained encoder."
             )
+        if missing:
+            add_word_head(model)
         return cls(model, Vocabulary(load_tokenizer(name)))
 
     @property
@@ -61,25 +73,22 @@ class TemporalModel:
         sequence = self.vocabulary.sequence(event, dimension)
         return sequence.tokens([sequence.value])
 
-    def predict(
-        self,
-        events: Sequence[Event],
-        hardware: Hardware,
-        dimensions: Sequence[str] = MAIN_DIMENSIONS,
-        progress: Progress = no_progress,
-    ) -> list[dict[str, Distribution]]:
-        """Each event's distribution in each dimension."""
-        asked = [(self.query(event.closed, name), name) for event in events for name in dimensions]
-        answers = iter(self._answer(asked, hardware, progress))
-        return [{name: next(answers) for name in dimensions} for _ in events]
+    def precast(self, hardware: Hardware) -> None:
+        hardware.precast(self.encoder)
+
+    def distributions(
+        self, queries: Sequence[Query], hardware: Hardware, progress: Progress = no_progress
+    ) -> list[Distribution]:
+        return self._answer([(self.query(*each), each[1]) for each in queries], hardware, progress)
 
     def predict_labelled(
         self, items: Sequence[LabelledEvent], hardware: Hardware, progress: Progress = no_progress
     ) -> list[Distribution]:
-        """Each item's distribution in its own dimension."""
+        """The released sets are in uncased BERT's word pieces, which it reads as they are."""
+        is_bert = has_uncased_bert_vocabulary(self.vocabulary.tokenizer)
         queries = [
             self.vocabulary.from_pieces(item.pieces[self.layout])
-            if item.pieces
+            if item.pieces and is_bert
             else self.query(item.event, item.dimension)
             for item in items
         ]
@@ -112,11 +121,14 @@ class TemporalModel:
 
 def add_value_tokens(system: TemporalModel, from_words: bool) -> None:
     """Switch to TacoLM's layout. Unused tokens know nothing, so they may start from words."""
-    vocabulary, embeddings = system.vocabulary, system.model.get_input_embeddings().weight.data
+    vocabulary = system.vocabulary
+    if vocabulary.add_missing_tokens():
+        fit_embeddings(system.model, len(vocabulary.tokenizer))
+    embeddings = system.model.get_input_embeddings().weight.data
     if from_words and system.layout != "tacolm":
-        embeddings[vocabulary.verb] = embeddings[vocabulary.encode("*")[0]]
+        embeddings[vocabulary.verb] = embeddings[vocabulary.encode(" *")[0]]
         for name, word in MARKER_WORDS.items():
-            embeddings[vocabulary.markers[name]] = embeddings[vocabulary.encode(word)[0]]
+            embeddings[vocabulary.markers[name]] = embeddings[vocabulary.encode(f" {word}")[0]]
         for name, values in vocabulary.values.items():
             # Keep what the unused tokens share, so that "days" and its value can be told apart.
             words = embeddings[vocabulary.words[name]]
@@ -135,7 +147,8 @@ def set_trainable(
     from tcsnb.models.adapters import attach_adapter, save_adapter  # peft takes seconds to import
 
     torch.manual_seed(seed)
-    values = [token for tokens in vocabulary.values.values() for token in tokens]
-    tokens = sorted({vocabulary.verb, *vocabulary.markers.values(), *values})
+    tokens = sorted(vocabulary.own_ids) if vocabulary.has_tokens else []
     adapted = attach_adapter(model, adapter_rank, frozen_layers, tokens)
-    return lambda folder: save_adapter(adapted, base, hub_revision(base), folder)
+    return lambda folder: save_adapter(
+        adapted, vocabulary.tokenizer, base, hub_revision(base), folder
+    )

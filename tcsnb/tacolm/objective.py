@@ -53,7 +53,10 @@ class TacoObjective(MaskedLMObjective):
         self._soft = {
             name: soft_targets(each, masking.targets) for name, each in DIMENSIONS.items()
         }
-        self._any_word = range(FIRST_WORD, len(system.vocabulary.tokenizer))
+        tokenizer = system.vocabulary.tokenizer
+        self._any_word = sorted(
+            {*range(FIRST_WORD, tokenizer.vocab_size)} - {*tokenizer.all_special_ids}
+        )
 
     def mask(self, index: int, random: np.random.Generator) -> Masked:
         row, masking, vocabulary = self._rows[index], self._masking, self._vocabulary
@@ -97,9 +100,11 @@ class NaiveObjective(TacoObjective):
     def mask(self, index: int, random: np.random.Generator) -> Masked:
         row, vocabulary = self._rows[index], self._vocabulary
         start, end, label = _find_keyword(row)
+        cut = len(row.sentence[:start].rstrip())
+        word = vocabulary.encode(row.sentence[cut:end])[:1]
         before, after = window(
-            vocabulary.encode(row.sentence[:start]),
-            vocabulary.encode(row.sentence[start:end])[:1] + vocabulary.encode(row.sentence[end:]),
+            vocabulary.encode(row.sentence[:cut]),
+            word + vocabulary.encode(row.sentence[end:]),
             self._masking.max_length - 2,
         )
         ids = [vocabulary.cls, *before, *after, vocabulary.sep]

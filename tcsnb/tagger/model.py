@@ -10,12 +10,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from tcsnb.data.labelled_events import LabelledEvent
 from tcsnb.data.marked_events import Event
 from tcsnb.errors import UserError
 from tcsnb.mining.stated import StatedTime
 from tcsnb.models.hardware import Hardware
 from tcsnb.models.inference import batches, predicting
+from tcsnb.models.predictor import Predictor, Query
 from tcsnb.store.model_names import is_tagger
 from tcsnb.store.progress import Progress, no_progress
 from tcsnb.tacolm.model import TemporalModel
@@ -37,7 +37,7 @@ class Tagged(NamedTuple):
 
 
 @dataclass
-class Tagger:
+class Tagger(Predictor):
     network: Network
 
     @classmethod
@@ -67,33 +67,26 @@ class Tagger:
         main = {text: max(events, key=lambda each: each.root) for text, events in found if events}
         return {text: (event.start, event.end) for text, event in main.items()}
 
-    def predict(
-        self,
-        events: Sequence[Event],
-        hardware: Hardware,
-        dimensions: Sequence[str] = MAIN_DIMENSIONS,
-        progress: Progress = no_progress,
-    ) -> list[Distributions]:
-        """Each event's distribution in each dimension. Events of one sentence share its pass."""
-        if lacking := [name for name in dimensions if name not in MAIN_DIMENSIONS]:
+    def precast(self, hardware: Hardware) -> None:
+        hardware.precast(self.encoder)
+
+    def distributions(
+        self, queries: Sequence[Query], hardware: Hardware, progress: Progress = no_progress
+    ) -> list[Distribution]:
+        """Events of one sentence share its pass."""
+        if lacking := [name for _, name in queries if name not in MAIN_DIMENSIONS]:
             raise UserError(f"A tagger has no {lacking[0].replace('_', ' ')}. Ask `shipped`.")
         asked: dict[tuple[str, int], tuple[Encoded, list[Span]]] = {}
-        places = []
-        for event in events:
+        places = {}
+        for event in dict.fromkeys(event for event, _ in queries):
             window = self.window(event)
             key = window.text, int(window.spans[0, 0])
             spans = asked.setdefault(key, (window, []))[1]
-            places.append((key, len(spans)))
+            places[event] = key, len(spans)
             spans.append((event.start, event.end))
         tagged = dict(zip(asked, self.tag([*asked.values()], hardware, progress), strict=True))
-        return [{n: tagged[key][at].distributions[n] for n in dimensions} for key, at in places]
-
-    def predict_labelled(
-        self, items: Sequence[LabelledEvent], hardware: Hardware, progress: Progress = no_progress
-    ) -> list[Distribution]:
-        """Each item's distribution in its own dimension."""
-        found = self.predict([item.event for item in items], hardware, progress=progress)
-        return [each[item.dimension] for item, each in zip(items, found, strict=True)]
+        found = {event: tagged[key][at].distributions for event, (key, at) in places.items()}
+        return [found[event][name] for event, name in queries]
 
     def window(self, event: Event) -> Encoded:
         window = self.encode(event.text).around(event.start)

@@ -14,6 +14,11 @@ class Dimension:
     def title(self) -> str:
         return self.name.replace("_", " ").capitalize()
 
+    @property
+    def words(self) -> list[str]:
+        """The labels as a sentence would have them."""
+        return [label.title() if label in _WEEKDAYS + _MONTHS else label for label in self.labels]
+
 
 _DAY = 86_400.0
 _YEAR = 365 * _DAY

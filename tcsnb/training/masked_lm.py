@@ -81,7 +81,7 @@ class MaskedLMObjective(Objective):
 
     def forward(self, batch: MaskedBatch) -> Tensor:
         model, inputs, backbone = self.model, batch.inputs, backbone_of(self.model.config)
-        if backbone and backbone.word_head:
+        if backbone:
             states = read_states(model.base_model, inputs, self._frozen_layers)
             logits = word_logits(model, states.index_select(0, batch.words))
         else:

@@ -127,8 +127,8 @@ def test_bert_and_the_constant_guess_give_the_reference_figures(public_data, dev
 
 
 def test_a_model_of_another_family_is_refused():
-    with pytest.raises(UserError, match="not a BERT"):
-        TemporalModel.load("FacebookAI/roberta-base")
+    with pytest.raises(UserError, match="TacoLM takes BERT"):
+        TemporalModel.load("distilbert/distilgpt2")
 
 
 def test_marking_events():
