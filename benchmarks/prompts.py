@@ -9,33 +9,18 @@ from tcsnb.data.labelled_events import LabelledEvent
 from tcsnb.evaluation.intrinsic import measure
 from tcsnb.models.hardware import choose_hardware
 from tcsnb.prompting.model import PromptedModel
+from tcsnb.prompting.prompts import DEFAULT_PROMPTS, SLOT
 from tcsnb.tagger.examples import labelled_sentences
 from tcsnb.temporal.dimensions import MAIN_DIMENSIONS, SEASON_MONTHS
 
 EVENTS_A_DIMENSION = 60
 PHRASES = ("for {}", "every few {}", "in the {}", "on {}", "in {}", "in the {}")
-CLAIMS = (
-    "took a few {}",
-    "happens every few {}",
-    "happened at this time of day: {}",
-    "happened on a {}",
-    "happened in the month of {}",
-    "happened in the season of {}",
-)
-QUESTIONS = (
-    "How long does it take",
-    "How often does it happen, once every few",
-    "At what time of day does it happen",
-    "On what day of the week does it happen",
-    "In what month does it happen",
-    "In what season does it happen",
-)
-SLOT = "{label}"
+NAMED = DEFAULT_PROMPTS["masked"].values()
 STYLES = {
     "after the event": [f"{{before}}{{event}} {p.format(SLOT)}{{after}}" for p in PHRASES],
-    "this": [f"{{sentence}} This {claim.format(SLOT)}." for claim in CLAIMS],
-    "named event": [f'{{sentence}} The event "{{event}}" {c.format(SLOT)}.' for c in CLAIMS],
-    "question": [f'{{sentence}} Think of "{{event}}". {q}? {SLOT}' for q in QUESTIONS],
+    "this": [prompt.replace('The event "{event}"', "This") for prompt in NAMED],
+    "named event": [*NAMED],
+    "question": [*DEFAULT_PROMPTS["encoder-decoder"].values()],
 }
 TRIALS = {
     "FacebookAI/roberta-base": ("after the event", "this", "named event"),

@@ -14,7 +14,32 @@ _FIELDS = ("sentence", "event", "before", "after", "label")
 _FIELD = re.compile(r"\{(\w*)\}")
 _AROUND_EVENT = 300  # characters on each side, which about fills TacoLM's window
 
-DEFAULT_PROMPTS: dict[str, dict[str, str]] = {"masked": {}, "causal": {}, "encoder-decoder": {}}
+_CLAIMS = {
+    "duration": "took a few",
+    "frequency": "happens every few",
+    "time_of_day": "happened at this time of day:",
+    "day_of_week": "happened on a",
+    "month": "happened in the month of",
+    "season": "happened in the season of",
+}
+_QUESTIONS = {
+    "duration": "How long does it take",
+    "frequency": "How often does it happen, once every few",
+    "time_of_day": "At what time of day does it happen",
+    "day_of_week": "On what day of the week does it happen",
+    "month": "In what month does it happen",
+    "season": "In what season does it happen",
+}
+_NAMED = '{sentence} The event "{event}"'
+# By the kind of model. `benchmarks/prompts.py` compares them with others on dev data.
+DEFAULT_PROMPTS = {
+    "masked": {name: f"{_NAMED} {claim} {SLOT}." for name, claim in _CLAIMS.items()},
+    "causal": {name: f"{_NAMED} {claim} {SLOT}" for name, claim in _CLAIMS.items()},
+    "encoder-decoder": {
+        name: f'{{sentence}} Think of "{{event}}". {question}? {SLOT}'
+        for name, question in _QUESTIONS.items()
+    },
+}
 
 
 def check_prompts(prompts: Prompts) -> None:

@@ -16,7 +16,6 @@ from tcsnb.mining.stated import StatedTime
 from tcsnb.models.hardware import Hardware
 from tcsnb.models.inference import batches, predicting
 from tcsnb.models.predictor import Predictor, Query
-from tcsnb.store.model_names import is_tagger
 from tcsnb.store.progress import Progress, no_progress
 from tcsnb.tacolm.model import TemporalModel
 from tcsnb.tagger.decoding import as_distributions
@@ -149,4 +148,6 @@ class Tagger(Predictor):
 
 def load_predictor(name: str | Path) -> Tagger | TemporalModel:
     """Any model that says how long an event takes, how often it happens, and when."""
-    return Tagger.load(name) if is_tagger(name) else TemporalModel.load(name)
+    from tcsnb.prompting.predictors import load_predictor
+
+    return load_predictor(name)
