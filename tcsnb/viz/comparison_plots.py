@@ -93,7 +93,7 @@ def differences(table: ResultTable) -> Figure:
             axes.locator_params(axis="x", nbins=4)
         panels[0].set_yticks(range(len(rows)), ["\n".join(label) for label in labels], size=7)
         panels[0].set_ylim(max(len(rows), 1) - 0.5, -0.5)
-        baseline = _short(names[rows[0].baseline], 36) if one_baseline else "each row's baseline"
+        baseline = _short(names[rows[0].baseline], 26) if one_baseline else "each row's baseline"
         figure.suptitle(f"Difference from {baseline}", x=0.01, ha="left")
         figure.legend(keys.values(), keys, loc="upper right", ncols=2, borderaxespad=0.1)
         _footnote(figure, lines)
