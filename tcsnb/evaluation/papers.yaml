@@ -201,7 +201,7 @@ tacolm_table3:
 
 tacolm_table4:
   title: "Zhou et al. (2020), Table 4: MC-TACO with augmented answers"
-  notes: ["Our copy of the paper has lost this table. Its figures are as Kimura et al. (2021) quote them."]
+  notes: ["Our copy of the paper has lost this table. Its scores are as Kimura et al. (2021) quote them."]
   measures:
     - {metric: by_category.Event Duration.em, heading: Event Duration EM}
     - {metric: by_category.Event Ordering.em, heading: Event Ordering EM}

@@ -17,7 +17,7 @@ OFFICIAL = {
 
 
 @pytest.mark.parametrize("system", OFFICIAL)
-def test_official_figures(public_data, system):
+def test_official_scores(public_data, system):
     predictions = public_data(f"mctaco/predictions/{system}.output.txt")
     score = tcsnb.score(public_data("mctaco/test_9442.tsv"), predictions)
     assert (f"{score.em:.6f}", f"{score.f1:.6f}") == OFFICIAL[system]
