@@ -2,6 +2,8 @@
 
 A plan is checked against these types before anything starts. Files, models and data count towards
 a run's identity by their contents.
+
+Write `Optional[X]` in a parameters cell, since papermill overlooks a parameter of `X | None`.
 """
 
 import re
@@ -9,10 +11,9 @@ from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Annotated, Any, Literal, get_type_hints
+from typing import Any, Literal, Optional, get_type_hints
 
 from pydantic import (
-    Field,
     NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
@@ -23,6 +24,19 @@ from pydantic import (
 from tcsnb import __version__
 from tcsnb.errors import UserError, located, suggest
 from tcsnb.runs.notebooks import Parameter
+from tcsnb.runs.parameter_types import (
+    AnswerForm,
+    DataSplit,
+    EnsembleMethod,
+    Fraction,
+    MaskingStrategy,
+    PaperTable,
+    Precision,
+    PretrainingObjective,
+    Projection,
+    TargetRule,
+    Ties,
+)
 from tcsnb.runs.plan import NEUTRAL
 from tcsnb.runs.project import named_in_text
 from tcsnb.store import run as files
@@ -32,24 +46,35 @@ from tcsnb.store.rows import PlanRows
 from tcsnb.store.run import Run, inherited_caveats
 
 __all__ = [
+    "AnswerForm",
     "Benchmark",
     "Corpus",
+    "DataSplit",
+    "EnsembleMethod",
     "Events",
     "File",
     "Fraction",
+    "MaskingStrategy",
     "Model",
     "NonNegativeFloat",
     "NonNegativeInt",
+    "Optional",
     "OutputPath",
+    "PaperTable",
     "PlanRows",
     "PositiveFloat",
     "PositiveInt",
+    "Precision",
+    "PretrainingObjective",
+    "Projection",
     "PublicData",
     "QuestionText",
     "Questions",
     "Run",
     "StopWords",
+    "TargetRule",
     "TaskData",
+    "Ties",
     "Tuples",
     "WordList",
     "check_parameters",
@@ -62,7 +87,6 @@ Benchmark = Literal["realnews", "udst", "timebank", "hieve", "mctaco"]
 Corpus = str  # "sample", or a file, folder, glob or URL of text
 Events = str  # realnews, udst, everyday, or a file of marked sentence, dimension and value
 File = str  # a file or a folder that must exist
-Fraction = Annotated[float, Field(ge=0, le=1)]
 Model = str  # a hub name, a folder, or a finished run
 OutputPath = str  # a file or a folder to write to, whose contents do not count
 PublicData = Literal["udstime", "tempeval3"]

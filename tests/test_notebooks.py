@@ -19,6 +19,7 @@ from tcsnb.errors import UserError
 from tcsnb.notebook import Benchmark, PublicData, Run, run_for
 from tcsnb.project.bundle import PROJECT
 from tcsnb.runs.notebooks import read_notebook
+from tcsnb.runs.yaml_text import Unquoted
 from tcsnb.store.atomic import write_text
 from tcsnb.training import loop
 
@@ -71,6 +72,35 @@ def test_a_notebook_checks_its_parameters_first_and_reads_them_all(path):
     nodes = ast.walk(ast.parse("\n".join(rest)))
     read = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
     assert declared.keys() - read == ({"seed"} if path.stem == "05_ensembles" else set())
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_papermill_sees_every_parameter_with_its_default(path):
+    seen = papermill.inspect_notebook(path)
+    declared = read_notebook(path, PROJECT.checks).parameters
+    assert {name: ast.literal_eval(each["default"]) for name, each in seen.items()} == {
+        name: parameter.default for name, parameter in declared.items()
+    }
+
+
+@pytest.mark.parametrize(
+    ("kind", "good", "bad"),
+    [
+        ("Optional[PositiveInt]", {"3": 3, None: None}, "0"),
+        ("PositiveInt | None", {"3": 3, None: None}, "0"),
+        ("Optional[list[Fraction]]", {"0.5": [0.5], None: None}, "2"),
+        ("Ties", {"no": "no"}, "false"),
+        ("Optional[Precision]", {"bf16": "bf16", None: None}, "FP32"),
+        ('Literal["no", 2]', {"no": "no", "2": 2}, "yes"),
+    ],
+)
+def test_a_plan_checks_a_type_however_it_is_written(kind, good, bad):
+    cell = nbformat.v4.new_code_cell(f"mine: {kind} = None", metadata={"tags": ["parameters"]})
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), "mine.ipynb")
+    convert = read_notebook(Path("mine.ipynb"), PROJECT.checks).parameters["mine"].convert
+    assert {text: convert(text and Unquoted(text)) for text in good} == good
+    with pytest.raises(UserError, match="should be"):
+        convert(Unquoted(bad))
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ import pydantic
 
 from tcsnb.errors import UserError
 from tcsnb.runs.code import digest_code
+from tcsnb.runs.parameter_types import CHOICES, NUMBERS
 from tcsnb.runs.yaml_text import Unquoted
 from tcsnb.store.digest import digest_of
 from tcsnb.store.text import read_text
@@ -35,16 +36,14 @@ def _guess(value: Any) -> Any:
         return str(value)
 
 
-_UNTYPED = Annotated[Any, pydantic.BeforeValidator(_guess)]
+_GUESSED = pydantic.BeforeValidator(_guess)
+_UNTYPED = Annotated[Any, _GUESSED]
 _TYPES: dict[str, Any] = {
     **{kind.__name__: kind for kind in (int, float, str, bool)},
     "list": list[_UNTYPED],
     "dict": dict[str, _UNTYPED],
-    "Fraction": Annotated[float, pydantic.Field(ge=0, le=1)],
-    "PositiveInt": pydantic.PositiveInt,
-    "PositiveFloat": pydantic.PositiveFloat,
-    "NonNegativeInt": pydantic.NonNegativeInt,
-    "NonNegativeFloat": pydantic.NonNegativeFloat,
+    **NUMBERS,
+    **{name: Annotated[kind, _GUESSED] for name, kind in CHOICES.items()},
 }
 
 
@@ -150,10 +149,12 @@ def _read_type(node: ast.expr, kinds: Collection[str]) -> Any:
             return str if name in kinds else _TYPES.get(name, _UNTYPED)
         case ast.BinOp(left, ast.BitOr(), right):
             return _read_type(left, kinds) | _read_type(right, kinds)
+        case ast.Subscript(ast.Name("Optional"), item):
+            return _read_type(item, kinds) | None
         case ast.Subscript(ast.Name("list"), item):
             return list[_read_type(item, kinds)]  # type: ignore[misc]
         case ast.Subscript(ast.Name("dict"), ast.Tuple([_, item])):
             return dict[str, _read_type(item, kinds)]  # type: ignore[misc]
         case ast.Subscript(ast.Name("Literal"), options):
-            return Annotated[Literal[ast.literal_eval(options)], pydantic.BeforeValidator(_guess)]
+            return Annotated[Literal[ast.literal_eval(options)], _GUESSED]
     return _UNTYPED
