@@ -94,7 +94,7 @@ Questions = str  # a data name such as "mctaco/dev", or a labelled file in MC-TA
 QuestionText = str  # the same, but a file needs no labels
 StopWords = str  # sklearn, sklearn_less_time or nltk
 TaskData = str  # the data name of any fine-tuning task, or a labelled file of questions
-Tuples = str  # "sample", a tuple file, or the run that made one
+Tuples = str  # "sample", "labelled", a tuple file, or the run that made one
 WordList = str  # a file of one word a line
 
 # What a training would go on from or add to, or leave standing beside its own results.

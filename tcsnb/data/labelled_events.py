@@ -1,19 +1,25 @@
 """Events with a known value: RealNews, UDS-T, held-out tuples, and a user's own."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tcsnb.data.catalog import BENCHMARKS, EVERYDAY, INTRINSIC_SETS
+from tcsnb.data.catalog import BENCHMARKS, EVERYDAY, INTRINSIC_SETS, LABELLED
 from tcsnb.data.marked_events import SENTENCE_HEADINGS, Event, parse_event
 from tcsnb.data.sources import fetch
 from tcsnb.data.table import Layout, open_table
 from tcsnb.errors import UserError, located, suggest
-from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS
+from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS, SEASON_MONTHS
 
 if TYPE_CHECKING:
     import pandas as pd
 
+LABELLED_NAME = "labelled"  # as a source of tuples
+# The tagger's files that mark one event a sentence, and give labels rather than amounts.
+LABELLED_FILES = [LABELLED / f"{name}.tsv" for name in ("daily_life", "times", "wider_world")]
+
+_SEASON_OF = {month: season for season, months in SEASON_MONTHS.items() for month in months}
 _VERB_MARKER = "[unused500]"
 _EVENTS = Layout(
     {"sentence": SENTENCE_HEADINGS, "dimension": ("dimension",), "value": ("value",)},
@@ -45,6 +51,17 @@ def read_labelled_events(source: str | Path) -> list[LabelledEvent]:
     if not events:
         raise UserError(f"{path}: has no events.")
     return events
+
+
+def read_likeliest_labels() -> Iterator[tuple[Event, dict[str, str]]]:
+    """The events of `LABELLED_FILES`, with the first label of each dimension that has one."""
+    for path in LABELLED_FILES:
+        (_, *names), *rows = _tab_rows(path)
+        for text, *cells in rows:
+            first = {name: cell.split()[0] for name, cell in zip(names, cells, strict=True)}
+            first["season"] = _SEASON_OF.get(first["month"], "none")
+            values = {name: v for name, v in first.items() if v in DIMENSIONS[name].labels}
+            yield parse_event(text), values
 
 
 def events_of_tuples(tuples: "pd.DataFrame") -> list[LabelledEvent]:

@@ -7,7 +7,8 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     submod_attrs={
         "events": ["make_tuples"],
         "merge": ["merge_tuples"],
-        "parsing": ["find_arguments"],
+        "inspection": ["mine_sentences"],
+        "parsing": ["find_arguments", "has_parser"],
         "pipeline": ["choose_shard", "mine"],
         "rules": ["label_argument", "possible_labels"],
         "sentences": ["split_sentences"],

@@ -68,6 +68,14 @@ def load_parser() -> Language:
         ) from error
 
 
+def has_parser() -> bool:
+    try:
+        load_parser()
+    except UserError:
+        return False
+    return True
+
+
 def main_verb(text: str) -> tuple[int, int] | None:
     """The character span of the first main verb of `text`, or None if it has no verb."""
     tokens = sorted(load_parser()(text), key=lambda token: token.dep_ != "ROOT")

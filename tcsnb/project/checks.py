@@ -17,7 +17,7 @@ from tcsnb.data.catalog import (
     checksums,
 )
 from tcsnb.data.corpus import SAMPLE, SAMPLE_FILE, local_files, open_corpus
-from tcsnb.data.labelled_events import read_labelled_events
+from tcsnb.data.labelled_events import LABELLED_FILES, LABELLED_NAME, read_labelled_events
 from tcsnb.data.mctaco import read_candidates
 from tcsnb.errors import UserError, suggest
 from tcsnb.runs.project import Input, InputCheck, local_input, output_path
@@ -95,6 +95,8 @@ def _check_corpus(value: str, base: Path) -> Input:
 
 
 def _check_tuples(value: str, base: Path) -> Input:
+    if value == LABELLED_NAME:
+        return Input(value, digest_of([*map(digest_file, LABELLED_FILES)]), value)
     return _check_corpus(value, base) if value == SAMPLE else local_input(value, base)
 
 

@@ -10,6 +10,6 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "objective": ["Masking", "NaiveObjective", "TacoObjective"],
         "smoothing": ["soft_targets"],
         "splits": ["down_sample", "hold_out", "label_weights", "with_labels"],
-        "tuple_sources": ["find_tuples", "held_out_tuples"],
+        "tuple_sources": ["find_tuples", "held_out_tuples", "tuple_caveats"],
     },
 )

@@ -20,6 +20,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "widgets.browser": ["RunBrowser"],
         "widgets.embedding_view": ["EmbeddingView"],
         "widgets.masking_view": ["MaskingView"],
+        "widgets.mining_view": ["MiningView"],
         "word_plots": ["explanation_figure", "mined_examples", "one_of_each"],
     },
 )
