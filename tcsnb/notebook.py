@@ -80,6 +80,7 @@ __all__ = [
     "check_parameters",
     "inherited_caveats",
     "run_for",
+    "saved_files",
     "versions",
 ]
 
@@ -143,6 +144,12 @@ def run_for(namespace: dict[str, Any]) -> Run:
             remove(run.folder / name)
     write_json(run.scratch / record.name, now)
     return run
+
+
+def saved_files(run: Run) -> str:
+    """A line for a notebook's end: the run's folder, and what is in it."""
+    paths = sorted(path for path in run.folder.iterdir() if not path.name.startswith("."))
+    return f"Saved in {run.folder}: {', '.join(path.name + '/' * path.is_dir() for path in paths)}"
 
 
 def versions(*packages: str) -> str:

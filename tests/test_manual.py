@@ -65,12 +65,15 @@ def test_the_plans_of_a_page_pass_their_checks(page, tmp_path):
 
 def test_the_solutions_of_the_class_say_what_the_model_says(capsys):
     names = {}
-    for program in blocks("docs/class.md", "python"):
+    for program in blocks("notebooks/class.md", "python"):
         exec(program, names)
-    objects, *_, slept, not_slept = capsys.readouterr().out.splitlines()
+    objects, *winters, longer, shorter, slept, not_slept = capsys.readouterr().out.splitlines()
     units = [*names["shower"]["duration"]]
     short, long = map(units.index, objects.split())
     assert long - short >= 2
+    ours_ski, ours_swim, bert_ski, bert_swim = (int(line.split()[-1][:-1]) for line in winters)
+    assert 0 < ours_ski - ours_swim < bert_ski - bert_swim
+    assert (longer, shorter) == ("for 45 minutes hours", "for 20 minutes minutes")
     assert units.index(not_slept.split()[-1]) > units.index(slept.split()[-1])
 
 

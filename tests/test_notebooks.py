@@ -14,6 +14,7 @@ import torch
 from jupyter_client.manager import KernelManager
 
 import tcsnb.notebook
+from tcsnb import training
 from tcsnb.data.catalog import BENCHMARKS, SAMPLE_NAMES, TAGGER_SETS
 from tcsnb.errors import UserError
 from tcsnb.notebook import Benchmark, PublicData, Run, run_for
@@ -274,9 +275,7 @@ def test_every_notebook_that_trains_marks_its_training_cells():
     for path in NOTEBOOKS:
         cells = cells_of(path)
         marked = [source for source, tags in cells if "training" in tags]
-        assert bool(marked) == any(
-            "import Hyperparameters, train" in source for source, _ in cells
-        ), path
+        assert bool(marked) == any("training.train(" in source for source, _ in cells), path
         assert all("run_for(globals())" in source for source in marked)
 
 
@@ -303,9 +302,11 @@ def reaching(monkeypatch, tiny_bert):
         given = SHARED | {"model": tiny_bert} | given
         assert given.keys() == read_notebook(path_of(number), PROJECT.checks).parameters.keys()
         imports, *cells = sources(number, given)
-        namespace = execute([imports]) | {"train": lambda *_, **__: loop.TrainingLog([1.0], 1, 1)}
-        for name in ("train", *spied):
-            namespace[name] = spy(name, namespace[name])
+        namespace = execute([imports])
+        monkeypatch.setattr(training, "train", lambda *_, **__: loop.TrainingLog([1.0], 1, 1))
+        for package, name in (each.split(".") for each in ("training.train", *spied)):
+            real = getattr(namespace[package], name)
+            monkeypatch.setattr(namespace[package], name, spy(name, real))
         for source in cells:
             exec(source, namespace)
 
@@ -332,7 +333,8 @@ def test_each_parameter_of_finetuning_reaches_the_library(reaching, tiny_bert):
     given |= {"max_test_questions": 2, "folds": 3, "max_folds": 1, "model": "earlier"}
     given |= {"model_epoch": 1, "new_pooler": True, "entailment_head": True, "warmup": 0.3}
     given |= {"answer_form": "normalized", "weight_decay": 0.2, "bias_correction": True}
-    spied = ("read_training", "read_test", "start_classifier", "CrossValidation")
+    spied = ("tasks.read_training", "tasks.read_test")
+    spied += ("finetuning.start_classifier", "finetuning.CrossValidation")
     objective, calls = reaching("04", given | {"adversarial_noise": 0.04}, *spied)
     assert (objective._noise, objective._frozen_layers) == (0.04, 1)
     assert objective.model.config.answer_form == "normalized"
@@ -357,14 +359,14 @@ def test_each_parameter_of_tapt_reaches_the_library(reaching):
     given |= {"test_text": None, "masking": "tfidf_threshold", "mask_rate": 0.6, "time_rate": 0.7}
     given |= {"tfidf_threshold": 0.2, "stop_words": "sklearn_less_time", "time_words": "words.txt"}
     given |= {"next_sentence": False, "bias_correction": True}
-    _, calls = reaching("02", given, "question_pairs", "Strategy", "TaptObjective")
+    _, calls = reaching("02", given, "tapt.question_pairs", "tapt.Strategy", "tapt.TaptObjective")
     assert calls.question_pairs.arguments == ("sample/test", 2)
     *rates, stop_words, time_words = calls.Strategy.arguments
     assert rates == ["tfidf_threshold", 0.6, 0.7, 0.2] and time_words == {"hours", "before"}
     assert "after" in stop_words and "before" not in stop_words
     assert calls.TaptObjective.arguments[3:] == (40, False)
     given |= {"corpus": ["text.txt"], "test_text": str(SAMPLE_NAMES["sample/test"])}
-    _, calls = reaching("02", given, "question_pairs", "corpus_pairs")
+    _, calls = reaching("02", given, "tapt.question_pairs", "tapt.corpus_pairs")
     assert calls.corpus_pairs.arguments == (["text.txt"], 7)
     assert calls.question_pairs.arguments == (given["test_text"],)
 
@@ -375,7 +377,7 @@ def test_each_parameter_of_pretraining_reaches_the_library(reaching, tiny_bert):
     given = {"tuples": "sample", "held_out_per_label": 1, "max_per_label": 2, "processes": 3}
     given |= {"max_per_dimension": 8, "max_per_auxiliary": 6, "objective": "tacolm"}
     given |= {"auxiliary": False, "start_from_words": False, "adapter_rank": 3}
-    spied = ("hold_out", "down_sample", "add_value_tokens")
+    spied = ("tacolm.hold_out", "tacolm.down_sample", "tacolm.add_value_tokens")
     objective, calls = reaching("03", given | masking | {"bias_correction": False}, *spied)
     assert asdict(objective._masking) == masking and objective._frozen_layers == 1
     assert (calls.hold_out.arguments[1], calls.add_value_tokens.arguments[1]) == (1, False)

@@ -140,13 +140,12 @@ def intrinsic(stage):
 
 
 def embeddings(stage):
-    stage.run("sample", "model.*", "baseline.*", model=TACOLM, baseline=stage.bert)
+    stage.run("sample", "model.*", "baseline.*", model=TACOLM, baseline=stage.bert, tuples="sample")
 
 
 def distributions(stage):
-    stage.run(
-        "sample", "deletion.*", "order.*", model=TACOLM, baseline=stage.bert, deletion_events=2
-    )
+    given = {"model": TACOLM, "baseline": stage.bert, "tuples": "sample", "deletion_events": 2}
+    stage.run("sample", "deletion.*", "order.*", **given)
 
 
 def tables(stage):

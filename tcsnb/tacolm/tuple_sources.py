@@ -15,6 +15,8 @@ from tcsnb.store.run import HELD_OUT, TUPLES, inherited_caveats
 from tcsnb.tacolm.dataset import index_tuples, take_tuples
 from tcsnb.tacolm.splits import HELD_OUT_PER_LABEL, hold_out
 
+_LABELLED_CAVEAT = "On model-written, model-labelled events: not a benchmark result."
+
 
 def find_tuples(source: str, scratch: Path) -> Path:
     """The file of a path or of a run. Those of `sample` and `labelled` are made in `scratch`."""
@@ -38,11 +40,10 @@ def held_out_tuples(source: str, scratch: Path) -> pd.DataFrame:
     return take_tuples(file, hold_out(index_tuples(file), HELD_OUT_PER_LABEL)[1])
 
 
-def tuple_caveats(source: str) -> list[str]:
-    """What a result on these tuples has to say about itself."""
-    if source == LABELLED_NAME:
-        return ["On model-written, model-labelled events: not a benchmark result."]
-    return sample_caveats(source) + inherited_caveats(source)
+def tuple_caveats(source: str, model: str | None = None) -> list[str]:
+    """What a result on these tuples, by this model, has to say about itself."""
+    own = [_LABELLED_CAVEAT] if source == LABELLED_NAME else sample_caveats(source)
+    return list(dict.fromkeys(own + inherited_caveats(source, model)))
 
 
 def _labelled_tuples() -> Iterator[TemporalTuple]:

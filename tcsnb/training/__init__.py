@@ -6,7 +6,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submod_attrs={
         "loop": ["Hyperparameters", "train"],
-        "masked_lm": ["NOT_NEXT", "MaskedLMObjective"],
+        "masked_lm": ["NOT_NEXT", "Masked", "MaskedLMObjective", "Target"],
         "objective": ["Objective"],
     },
 )

@@ -78,7 +78,8 @@ def distance_bars(
             f"{DIMENSIONS[name].title}\n{len(DIMENSIONS[name].labels)} labels" for name in names
         ]
         axes.set_xticks(range(len(names)), ticks)
-        axes.set(ylabel="Mean distance (labels)", xlim=(-0.6, len(MAIN_DIMENSIONS) - 0.4))
+        spare = 0.6 + max(0, 3 - len(names)) / 2  # so that one or two groups are not stretched
+        axes.set(ylabel="Mean distance (labels)", xlim=(-spare, len(names) - 1 + spare))
         axes.set_title(" ".join([f"{title}.", *caveats]), loc="left", fontsize=8, wrap=True)
-        figure.legend(bars, [*systems], loc="outside lower center", ncols=min(3, len(systems)))
+        figure.legend(bars, [*systems], loc="outside lower center", ncols=min(4, len(systems)))
     return figure

@@ -18,7 +18,7 @@ def loss_curve(losses: Sequence[float], epochs: int) -> Figure:
         axes = figure.subplots()
         axes.plot(progress, losses, color=COLOURS[0], alpha=0.25, linewidth=0.6, label="each step")
         axes.plot(progress, smooth, color=COLOURS[0], label=f"mean of {window}")
-        axes.set(xlabel="Epochs", ylabel="Training loss (nats)", xlim=(0, epochs), ylim=(0, None))
+        axes.set(xlabel="Epochs", ylabel="Training loss", xlim=(0, epochs), ylim=(0, None))
         figure.legend(loc="outside upper right", ncols=2)
     return figure
 

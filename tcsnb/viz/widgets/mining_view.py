@@ -37,7 +37,9 @@ class MiningView(View):
 def _sentence(sentence: MinedSentence) -> str:
     lines = [*map(_tuple, sentence.tuples), *(f"<i>{as_text(r)}</i>" for r in sentence.reasons)]
     under = f'<div style="margin-left:24px">{"".join(map(paragraph, lines))}</div>'
-    return f'<div style="border-top:1px solid #8884">{paragraph(as_text(sentence.text))}{under}</div>'
+    return (
+        f'<div style="border-top:1px solid #8884">{paragraph(as_text(sentence.text))}{under}</div>'
+    )
 
 
 def _tuple(row: TemporalTuple) -> str:
