@@ -2,7 +2,7 @@
 
 import ast
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -20,6 +20,7 @@ from tcsnb.store.text import read_text
 MAX_NOTEBOOK_BYTES = 256 * 2**20
 MODEL_KIND = "Model"  # a parameter of this type needs its upstream run's weights
 ROWS_KIND = "PlanRows"  # a parameter of this type is given the plan's other steps
+_PACKAGE = Path(__file__).parents[1]
 
 
 def _guess(value: Any) -> Any:
@@ -101,6 +102,7 @@ def read_notebook(path: Path, kinds: Collection[str]) -> Notebook:
         for cell in content["cells"]:
             if cell["cell_type"] == "code":
                 cell.update(outputs=[], execution_count=None)
+                _stop_at_stale_import(cell, path)
         content["metadata"].pop("widgets", None)
     except (ValueError, KeyError, TypeError, AttributeError):
         raise UserError(f"{path} is not a Jupyter notebook.") from None
@@ -113,6 +115,45 @@ def read_notebook(path: Path, kinds: Collection[str]) -> Notebook:
     code = digest_code(deciding, [source for source, tags in cells if tags & left_out])
     parameters = _read_parameters("".join(declared), path, {*kinds, ROWS_KIND})
     return Notebook(path, parameters, code, digest_of(deciding), stage, json.dumps(content))
+
+
+def _stop_at_stale_import(cell: dict[str, Any], path: Path) -> None:
+    """Have the cell say what to do. To refuse the notebook here would refuse its reports too."""
+    source = "".join(cell["source"])
+    if missing := next(_missing_imports(source), None):
+        message = (
+            f"{path} imports {missing}, which this version of tcsnb does not have. If `tcsnb lab` "
+            "copied it, move it to another folder and run `tcsnb lab` again for a new copy."
+        )
+        cell["source"] = f"from tcsnb.errors import UserError\nraise UserError({message!r})"
+
+
+def _missing_imports(source: str) -> Iterator[str]:
+    """Found in our files' text, as importing them may import torch."""
+    try:
+        statements = ast.parse(source).body
+    except (SyntaxError, ValueError):  # a magic, or a mistake that its run will name
+        return
+    for statement in statements:
+        match statement:
+            case ast.Import(names):
+                modules = [(alias.name, "") for alias in names]
+            case ast.ImportFrom(str(module), names, 0):
+                modules = [(module, alias.name.strip("*")) for alias in names]
+            case _:
+                continue
+        for module, name in modules:
+            if module.partition(".")[0] != _PACKAGE.name:
+                continue
+            if not (file := _module_file(module)):
+                yield module
+            elif name not in file.read_text("utf-8") and not _module_file(f"{module}.{name}"):
+                yield f"{module}.{name}"
+
+
+def _module_file(module: str) -> Path | None:
+    path = _PACKAGE.parent.joinpath(*module.split("."))
+    return next(filter(Path.is_file, [path / "__init__.py", path.with_suffix(".py")]), None)
 
 
 def _read_parameters(source: str, path: Path, kinds: Collection[str]) -> dict[str, Parameter]:
