@@ -175,3 +175,10 @@ def test_a_notebook_shows_what_it_says_and_its_things_to_try_work(path, execute)
             typed = "\n".join(map(" = ".join, settings))
             printed, folder = run_notebook(execute, path, typed, section and int(section[1]))
             print(thing, printed, sep="\n")
+
+
+@pytest.mark.slow
+def test_extraction_runs_on_its_defaults_without_spacys_model(execute):
+    execute("import tcsnb.mining.parsing as parsing; parsing.MODEL = 'no_such_model'")
+    printed, _ = run_notebook(execute, PROJECT.notebooks / "01_extraction.ipynb")
+    assert "model is not installed" in printed and "310 tuples" in printed

@@ -48,5 +48,5 @@ def _tuple(row: TemporalTuple) -> str:
     return (
         f'<b style="background:#56B4E944;padding:1px 5px;border-radius:3px">{label}</b> '
         f"from “{as_text(row.argument)}”, for the event "
-        f"{as_text(before)}<b>{as_text(row.verb)}</b>{as_text(after)}"
+        f"“{as_text(before)}<b>{as_text(row.verb)}</b>{as_text(after)}”"
     )
