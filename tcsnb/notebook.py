@@ -80,6 +80,7 @@ __all__ = [
     "check_parameters",
     "inherited_caveats",
     "run_for",
+    "saved_files",
     "versions",
 ]
 
@@ -94,7 +95,7 @@ Questions = str  # a data name such as "mctaco/dev", or a labelled file in MC-TA
 QuestionText = str  # the same, but a file needs no labels
 StopWords = str  # sklearn, sklearn_less_time or nltk
 TaskData = str  # the data name of any fine-tuning task, or a labelled file of questions
-Tuples = str  # "sample", a tuple file, or the run that made one
+Tuples = str  # "sample", "labelled", a tuple file, or the run that made one
 WordList = str  # a file of one word a line
 
 # What a training would go on from or add to, or leave standing beside its own results.
@@ -143,6 +144,12 @@ def run_for(namespace: dict[str, Any]) -> Run:
             remove(run.folder / name)
     write_json(run.scratch / record.name, now)
     return run
+
+
+def saved_files(run: Run) -> str:
+    """A line for a notebook's end: the run's folder, and what is in it."""
+    paths = sorted(path for path in run.folder.iterdir() if not path.name.startswith("."))
+    return f"Saved in {run.folder}: {', '.join(path.name + '/' * path.is_dir() for path in paths)}"
 
 
 def versions(*packages: str) -> str:
