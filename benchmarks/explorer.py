@@ -12,7 +12,7 @@ from statistics import median, quantiles
 import psutil
 
 from benchmarks.jupyter import browser_page, find_chromium, lab_server, run_cell
-from tcsnb.data.labelled_events import read_labelled_events
+from tcsnb.tasks.labelled_sets import read_labelled_events
 
 WARM_UP = 20
 _STOPWATCH = """output => { window.painted = new Promise(resolve => {

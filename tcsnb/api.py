@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tcsnb.errors import UserError, suggest
-from tcsnb.store.model_names import SHIPPED, TAGGER, is_tagger
+from tcsnb.store.model_names import SHIPPED, TAGGER, model_title
 from tcsnb.store.progress import ProgressLines, in_notebook
 from tcsnb.store.run import DEFAULT_OUT
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from tcsnb.finetuning.answerer import Answer
     from tcsnb.mining.pipeline import MiningSummary
     from tcsnb.predicting.annotation import Annotation
+    from tcsnb.predicting.model_comparison import ModelComparison
     from tcsnb.predicting.prediction import Prediction, Predictions
     from tcsnb.runs.driver import PlanResult
     from tcsnb.runs.storage import StoredRun
@@ -115,7 +116,8 @@ def lab(folder: str | Path = ".") -> None:
 def predict(
     *texts: str | Sequence[str],
     input: str | Path | None = None,
-    model: str | Path | None = None,
+    model: str | Path | Callable | None = None,
+    prompts: Mapping[str, str] | None = None,
     auxiliary: bool = False,
     device: str = "auto",
 ) -> Predictions:
@@ -123,10 +125,12 @@ def predict(
 
     Asterisks mark the event; unmarked, the main verb is taken. `input` is a file with a sentence a
     line. `auxiliary` adds upper bound and hierarchy. The default model is the tagger or, for those
-    two, the shipped TacoLM.
+    two, the shipped TacoLM. Any other language model is asked by `prompts`, and a function is
+    given the marked sentences.
     """
     from tcsnb.data.marked_events import read_sentences
-    from tcsnb.predicting.prediction import Prediction, Predictions, find_events, parsed_main_verb
+    from tcsnb.predicting.prediction import Prediction, Predictions, find_events
+    from tcsnb.prompting.prompts import check_prompts
     from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS
 
     given = {f"Sentence {n}": text for n, text in enumerate(_flattened(texts), 1)}
@@ -137,14 +141,17 @@ def predict(
     if model is None:
         model = SHIPPED if auxiliary else TAGGER
     # Before the slow imports, to fail quickly. A tagger finds unmarked events once it is loaded.
-    events = find_events(given, (lambda _: (0, 0)) if is_tagger(model) else parsed_main_verb)
+    events = find_events(given, lambda _: (0, 0))
+    check_prompts(prompts or {})
 
     from tcsnb.models.hardware import choose_hardware
-    from tcsnb.tagger.model import Tagger, load_predictor
+    from tcsnb.prompting.predictors import load_predictor
+    from tcsnb.tagger.model import Tagger
 
-    hardware, system = choose_hardware(device), load_predictor(model)
-    if isinstance(system, Tagger):
-        verbs = system.main_events([event.text for event in events if not event.word], hardware)
+    hardware, system = choose_hardware(device), load_predictor(model, prompts)
+    if unmarked := [event.text for event in events if not event.word]:
+        tagger = system if isinstance(system, Tagger) else Tagger.load(TAGGER)
+        verbs = tagger.main_events(unmarked, hardware)
         events = find_events(given, verbs.get)
     dimensions = tuple(DIMENSIONS) if auxiliary else MAIN_DIMENSIONS
     found = system.predict(events, hardware, dimensions, _progress())
@@ -183,6 +190,29 @@ def explore(
     from tcsnb.viz.widgets.explorer import Explorer
 
     return Explorer(text, _flattened([models]), tuples, answerer, device)
+
+
+def evaluate(
+    *sets: str | Path | Sequence[str | Path],
+    models: Any = TAGGER,
+    prompts: Mapping[str, str] | None = None,
+    device: str = "auto",
+) -> ModelComparison:
+    """Score models on sets of labelled events, each against the first, with paired intervals.
+
+    A set is realnews, udst, udstime, timebank, behaviour, everyday or a file. A model is as for
+    `predict`, or a file of predictions. `models` is one, a list, or a mapping from names to them.
+    """
+    from tcsnb.predicting.model_comparison import compare_models
+
+    if not isinstance(models, Mapping):
+        listed = [models] if callable(models) or isinstance(models, str | Path) else [*models]
+        names = [model_title(each) if callable(each) else str(each) for each in listed]
+        models = {
+            f"{name} ({number})" if names.count(name) > 1 else name: each
+            for number, (name, each) in enumerate(zip(names, listed, strict=True), 1)
+        }
+    return compare_models(_flattened(sets), models, prompts, device, _progress())
 
 
 def plot(

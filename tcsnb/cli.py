@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterator
 from dataclasses import asdict
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from shutil import get_terminal_size
@@ -32,6 +33,12 @@ Overrides = Annotated[
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Where runs and reports are kept.")]
 Device = Annotated[str, typer.Option(metavar="NAME", help="auto, cpu, cuda, cuda:N or mps.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Prompts = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--prompt", metavar="DIMENSION=TEXT", help="Such as 'duration={sentence} It took {label}'."
+    ),
+]
 _MODELS = "tagger, shipped, a run, a folder or a hub name."
 
 
@@ -171,6 +178,7 @@ def predict(
     model: Annotated[
         str | None, typer.Option(help=f"{_MODELS} The default is tagger; for --auxiliary, shipped.")
     ] = None,
+    prompts: Prompts = None,
     as_json: Json = False,
     auxiliary: Annotated[
         bool, typer.Option("--auxiliary", help="Add upper bound and hierarchy.")
@@ -187,7 +195,14 @@ def predict(
 
     limit_kept_kernels(PREDICTING_KERNELS)  # this process will never train
     console = Console(markup=False, emoji=False)
-    found = api.predict(texts or [], input=file, model=model, auxiliary=auxiliary, device=device)
+    found = api.predict(
+        texts or [],
+        input=file,
+        model=model,
+        prompts=_parse_prompts(prompts),
+        auxiliary=auxiliary,
+        device=device,
+    )
     for prediction in found:
         if as_json:
             print(json.dumps(prediction.as_dict()))
@@ -243,6 +258,50 @@ def annotate(
             if not as_json:
                 console.print(" ".join(sentence.split()), style="bold")
                 console.print(sentence_table([(e.event, e.distributions) for e in events]))
+
+
+@app.command()
+def evaluate(
+    sets: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="SET...",
+            help="realnews, udst, udstime, timebank, behaviour, everyday or a file.",
+        ),
+    ],
+    models: Annotated[
+        list[str] | None,
+        typer.Option("--model", metavar="MODEL", help=f"{_MODELS} Or a file of predictions."),
+    ] = None,
+    prompts: Prompts = None,
+    as_json: Annotated[bool, typer.Option("--json", help="A line for each model and set.")] = False,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A .csv file for every prediction.")
+    ] = None,
+    worst: Annotated[
+        int, typer.Option(metavar="N", min=0, help="Predictions to print of each.")
+    ] = 5,
+    device: Device = "auto",
+) -> None:
+    """Score models on labelled events, each against the first, and show their worst predictions."""
+    from tcsnb.predicting.model_comparison import check_output
+
+    if output:
+        check_output(output)
+    found = api.evaluate(
+        sets, models=models or TAGGER, prompts=_parse_prompts(prompts), device=device
+    )
+    if output:
+        found.save(output)
+    if as_json:
+        print(*map(json.dumps, found.scores), sep="\n")
+        return
+    print(found.table().text(get_terminal_size((120, 24)).columns), end="")
+    for (source, model), rows in found.predictions().groupby(["set", "model"], sort=False):
+        if worst:
+            print(f"\n{model} on {source}, the worst first:")
+            shown = rows.head(worst)[["dimension", "gold", "predicted", "sentence"]]
+            _print_table(("Dimension", "Gold", "Predicted", "Sentence"), shown.to_numpy().tolist())
 
 
 @app.command()
@@ -338,11 +397,15 @@ def data(names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...")]
     _print_table(("Name", "What", "Files", "Where"), rows)
 
 
-def _parse_overrides(assignments: list[str] | None) -> dict[str, str]:
+def _assigned(assignments: list[str] | None, option: str, form: str) -> dict[str, str]:
     for assignment in assignments or ():
         if "=" not in assignment:
-            raise UserError(f"--set {assignment}: expected STEP.PARAM=VALUE.")
+            raise UserError(f"{option} {assignment}: expected {form}.")
     return dict(assignment.split("=", 1) for assignment in assignments or ())
+
+
+_parse_overrides = partial(_assigned, option="--set", form="STEP.PARAM=VALUE")
+_parse_prompts = partial(_assigned, option="--prompt", form="DIMENSION=TEXT")
 
 
 def _print_runs(runs: list[Any]) -> None:

@@ -86,7 +86,7 @@ __all__ = [
 
 Benchmark = Literal["realnews", "udst", "timebank", "hieve", "mctaco"]
 Corpus = str  # "sample", or a file, folder, glob or URL of text
-Events = str  # realnews, udst, everyday, or a file of marked sentence, dimension and value
+Events = str  # a set that `evaluate` knows, such as realnews, or a file of labelled events
 File = str  # a file or a folder that must exist
 Model = str  # a hub name, a folder, or a finished run
 OutputPath = str  # a file or a folder to write to, whose contents do not count

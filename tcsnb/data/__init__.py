@@ -6,7 +6,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submod_attrs={
         "corpus": ["describe_corpus"],
-        "labelled_events": ["benchmark_sentences", "events_of_tuples", "read_labelled_events"],
+        "labelled_events": ["benchmark_sentences", "events_of_tuples"],
         "marked_events": ["Event", "parse_event"],
         "mctaco": ["read_split"],
         "sources": ["sample_caveats"],

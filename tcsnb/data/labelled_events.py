@@ -1,56 +1,41 @@
-"""Events with a known value: RealNews, UDS-T, held-out tuples, and a user's own."""
+"""Events with a known value, and the two released sets of them: RealNews and UDS-T."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tcsnb.data.catalog import BENCHMARKS, EVERYDAY, INTRINSIC_SETS, LABELLED
-from tcsnb.data.marked_events import SENTENCE_HEADINGS, Event, parse_event
+from tcsnb.data.catalog import BENCHMARKS, INTRINSIC_SETS, LABELLED
+from tcsnb.data.marked_events import Event, parse_event
 from tcsnb.data.sources import fetch
-from tcsnb.data.table import Layout, open_table
-from tcsnb.errors import UserError, located, suggest
 from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS, SEASON_MONTHS
 
 if TYPE_CHECKING:
     import pandas as pd
 
+NONE = "none"
 LABELLED_NAME = "labelled"  # as a source of tuples
 # The tagger's files that mark one event a sentence, and give labels rather than amounts.
 LABELLED_FILES = [LABELLED / f"{name}.tsv" for name in ("daily_life", "times", "wider_world")]
 
 _SEASON_OF = {month: season for season, months in SEASON_MONTHS.items() for month in months}
 _VERB_MARKER = "[unused500]"
-_EVENTS = Layout(
-    {"sentence": SENTENCE_HEADINGS, "dimension": ("dimension",), "value": ("value",)},
-    required=3,
-    is_row=lambda cells: len(cells) >= 3 and "*" in cells[0],
-)
 
 
 @dataclass(frozen=True)
 class LabelledEvent:
     event: Event
     dimension: str
-    value: str
+    value: str  # the likeliest label, or NONE; with `than`, "less" or "same"
     # The released sets are in word pieces already, for each layout, and are not tokenized again.
     pieces: dict[str, list[str]] = field(default_factory=dict)
+    also: tuple[str, ...] = ()  # other acceptable labels
+    amount: float | None = None  # to rank by: seconds, or a mean rating
+    than: Event | None = None  # the other half of a minimal pair
 
-
-def read_labelled_events(source: str | Path) -> list[LabelledEvent]:
-    """`realnews`, `udst`, `everyday`, or a file of marked sentence, dimension and value."""
-    if source in INTRINSIC_SETS:
-        return _read_released(*map(fetch, BENCHMARKS[str(source)]))
-    path = EVERYDAY if source == "everyday" else Path(source)
-    events = []
-    for line, cells, _ in open_table(path, _EVENTS):
-        with located(f"{path}, line {line}"):
-            if missing := [name for name, cell in cells.items() if not cell]:
-                raise UserError(f"no {missing[0]}. Expected {', '.join(cells)}.")
-            events.append(_labelled([*cells.values()]))
-    if not events:
-        raise UserError(f"{path}: has no events.")
-    return events
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return () if self.value == NONE or self.than else (self.value, *self.also)
 
 
 def read_likeliest_labels() -> Iterator[tuple[Event, dict[str, str]]]:
@@ -77,23 +62,14 @@ def events_of_tuples(tuples: "pd.DataFrame") -> list[LabelledEvent]:
 def benchmark_sentences(name: str) -> set[str]:
     """The sentences of an evaluation set, to be kept out of training."""
     if name in INTRINSIC_SETS:
-        return {item.event.text for item in read_labelled_events(name)}
+        return {item.event.text for item in read_released(name)}
     columns = (0, 2) if name == "hieve" else (0,)
     rows = (row for file in BENCHMARKS[name] for row in _tab_rows(fetch(file)))
     return {row[column] for row in rows for column in columns}
 
 
-def _labelled(cells: list[str]) -> LabelledEvent:
-    dimension, value = cells[1].lower().replace(" ", "_"), cells[2].lower()
-    if dimension not in MAIN_DIMENSIONS:
-        raise UserError(f"no dimension {cells[1]!r}.{suggest(dimension, MAIN_DIMENSIONS)}")
-    if value not in (labels := DIMENSIONS[dimension].labels):
-        raise UserError(f"{cells[2]!r} is no {dimension}.{suggest(value, labels)}")
-    return LabelledEvent(parse_event(cells[0]), dimension, value)
-
-
-def _read_released(marked_file: Path, prompt_file: Path) -> list[LabelledEvent]:
-    events = []
+def read_released(name: str) -> list[LabelledEvent]:
+    events, (marked_file, prompt_file) = [], map(fetch, BENCHMARKS[name])
     for marked, prompted in zip(_tab_rows(marked_file), _tab_rows(prompt_file), strict=True):
         dimension = DIMENSIONS[MAIN_DIMENSIONS[int(marked[4])]]
         pieces = marked[0].split()

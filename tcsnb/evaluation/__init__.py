@@ -9,6 +9,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "clusters": ["project", "separation"],
         "comparison": ["compare_with_paper"],
         "em_f1": ["log_losses", "score_predictions"],
+        "event_scores": ["with_others"],
         "intrinsic": ["READINGS", "as_metrics", "best_constant", "measure"],
         "matching": ["without_shared"],
         "members": ["Member", "read_held_out", "read_members"],

@@ -26,19 +26,28 @@ class Distances:
 
     means: dict[str, float]
     intervals: dict[str, list[float]]  # 95%, by a bootstrap over each dimension's events
+    resampled: np.ndarray  # of `normalized`, on the same draws for every model
+
+
+def distance(item: LabelledEvent, predicted: Distribution, reading: str = "top") -> int:
+    """To the nearest acceptable label."""
+    (rule, one_way), dimension = READINGS[reading], DIMENSIONS[item.dimension]
+    steps = distance_matrix(dimension, one_way=one_way)[
+        :, dimension.labels.index(predicted.best(rule))
+    ]
+    return int(min(steps[dimension.labels.index(label)] for label in item.labels))
 
 
 def measure(
     items: Sequence[LabelledEvent], predicted: Sequence[Distribution], reading: str = "top"
 ) -> Distances:
-    rule, one_way = READINGS[reading]
+    """Events that have no label are left out."""
     means, resampled = {}, {}
     for seed, name in enumerate(MAIN_DIMENSIONS):
-        labels, steps = DIMENSIONS[name].labels, distance_matrix(DIMENSIONS[name], one_way=one_way)
         distances = [
-            steps[labels.index(item.value), labels.index(distribution.best(rule))]
+            distance(item, distribution, reading)
             for item, distribution in zip(items, predicted, strict=True)
-            if item.dimension == name
+            if item.dimension == name and item.labels
         ]
         if distances:
             means[name] = float(np.mean(distances))
@@ -48,15 +57,17 @@ def measure(
     resampled[NORMALIZED] = np.mean(
         [resampled[name] / size for name, size in sizes.items()], axis=0
     )
-    return Distances(means, {name: percentile_interval(each) for name, each in resampled.items()})
+    intervals = {name: percentile_interval(each) for name, each in resampled.items()}
+    return Distances(means, intervals, resampled[NORMALIZED])
 
 
 def log_loss(items: Sequence[LabelledEvent], predicted: Sequence[Distribution]) -> float:
-    """Nats on the gold label, averaged within each dimension and then over them."""
+    """Nats on the acceptable labels, averaged within each dimension and then over them."""
     losses: dict[str, list[float]] = {}
     for item, distribution in zip(items, predicted, strict=True):
-        probability = max(distribution.as_dict()[item.value], 1e-9)
-        losses.setdefault(item.dimension, []).append(-np.log(probability))
+        if item.labels:
+            probability = max(sum(map(distribution.as_dict().__getitem__, item.labels)), 1e-9)
+            losses.setdefault(item.dimension, []).append(-np.log(probability))
     return float(np.mean([np.mean(values) for values in losses.values()]))
 
 
@@ -65,9 +76,11 @@ def best_constant(items: Sequence[LabelledEvent]) -> list[Distribution]:
     guesses = {}
     for name in {item.dimension for item in items}:
         labels = DIMENSIONS[name].labels
-        gold = [labels.index(item.value) for item in items if item.dimension == name]
-        best = distance_matrix(DIMENSIONS[name])[gold].sum(axis=0).argmin()
-        guesses[name] = Distribution(name, np.eye(len(labels))[best])
+        steps, total = distance_matrix(DIMENSIONS[name]), np.zeros(len(labels))
+        for item in items:
+            if item.dimension == name and item.labels:
+                total += steps[[*map(labels.index, item.labels)]].min(axis=0)
+        guesses[name] = Distribution(name, np.eye(len(labels))[total.argmin()])
     return [guesses[item.dimension] for item in items]
 
 

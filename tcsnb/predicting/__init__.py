@@ -7,6 +7,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     submod_attrs={
         "annotation": ["Annotation"],
         "annotator": ["Annotator"],
+        "model_comparison": ["compare_predictions"],
         "prediction": ["Prediction"],
     },
 )

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from tcsnb.models.hardware import choose_hardware
 from tcsnb.predicting.annotation import AnnotatedEvent, Annotation
+from tcsnb.prompting.predictors import load_predictor
 from tcsnb.store.model_names import TAGGER
 from tcsnb.store.progress import Progress, no_progress
-from tcsnb.tagger.model import Tagger, load_predictor
+from tcsnb.tagger.model import Tagger
 from tcsnb.tagger.whole_text import tag_text
 
 

@@ -123,16 +123,3 @@ def find_events(texts: Mapping[str, str], find_verb: VerbFinder) -> list[Event]:
         with located(place):
             events.append(parse_event(text, in_one_sentence))
     return events
-
-
-def parsed_main_verb(text: str) -> tuple[int, int] | None:
-    """For the models that do not find events themselves."""
-    from tcsnb.mining.parsing import main_verb  # only unmarked text needs spaCy
-
-    try:
-        return main_verb(text)
-    except UserError as error:
-        hint = (
-            "No verb is marked. Put asterisks around it, as in 'I *took* a walk', or have it found"
-        )
-        raise UserError(f"{hint}: {error}") from None

@@ -9,15 +9,13 @@ from tcsnb.data import sources
 from tcsnb.data.catalog import (
     BENCHMARKS,
     DATA_SETS,
-    EVERYDAY,
-    INTRINSIC_SETS,
     PUBLIC_NAMES,
     SAMPLE_NAMES,
     TAGGER_SETS,
     checksums,
 )
 from tcsnb.data.corpus import SAMPLE, SAMPLE_FILE, local_files, open_corpus
-from tcsnb.data.labelled_events import LABELLED_FILES, LABELLED_NAME, read_labelled_events
+from tcsnb.data.labelled_events import LABELLED_FILES, LABELLED_NAME
 from tcsnb.data.mctaco import read_candidates
 from tcsnb.errors import UserError, suggest
 from tcsnb.runs.project import Input, InputCheck, local_input, output_path
@@ -25,6 +23,7 @@ from tcsnb.store.digest import digest_file, digest_of
 from tcsnb.store.model_names import find_model
 from tcsnb.store.snapshot import Snapshot, model_files
 from tcsnb.tapt import words
+from tcsnb.tasks.labelled_sets import LABELLED_SETS, read_labelled_events, set_name
 from tcsnb.tasks.sets import NAMED_SETS, read_file
 
 
@@ -71,13 +70,13 @@ def _check_public_data(value: str, base: Path) -> Input:
 
 
 def _check_events(value: str, base: Path) -> Input:
-    if value in INTRINSIC_SETS:
-        return _check_benchmark(value, base)
-    if value == "everyday":
-        return Input(value, digest_file(EVERYDAY), value)
-    found = local_input(value, base)
-    read_labelled_events(Path(found.value))
-    return found
+    if name := set_name(value):
+        files = LABELLED_SETS[name].files
+        if isinstance(files[0], Path):
+            return Input(name, digest_file(files[0]), name)
+        return _public(name, [*map(str, files)])
+    read_labelled_events(base / Path(value).expanduser())
+    return local_input(value, base)
 
 
 def _check_corpus(value: str, base: Path) -> Input:

@@ -149,7 +149,8 @@ class PromptedModel(Predictor):
         wanted: dict[_Input, dict[int, list[_Piece]]] = defaultdict(lambda: defaultdict(list))
         for piece in sorted(pieces):
             wanted[piece.input][piece.position].append(piece)
-        inputs, scores = [*wanted], {}
+        inputs = [*wanted]
+        scores: dict[_Piece, float] = {}
         for indices in by_length([len(each.ids) for each in inputs], hardware):
             batch = [inputs[index] for index in indices]
             places = [(row, at) for row, each in enumerate(batch) for at in wanted[each]]

@@ -100,9 +100,9 @@ def load_plan(
                 if spec.same_as and (spec.notebook or step in inherited):
                     raise UserError("`same_as` makes a new step, with the other plan's notebook.")
                 if spec.same_as:
-                    other = _load_other(spec.same_as, [*users, file], project)
-                    plan.steps[step] = require_step(other, step)
-                    plan.edited_copies += other.edited_copies
+                    owner = _load_other(spec.same_as, [*users, file], project)
+                    plan.steps[step] = require_step(owner, step)
+                    plan.edited_copies += owner.edited_copies
                 elif step not in inherited:
                     notebook = notebook_at(_find_notebook(spec.notebook, file.path.parent, project))
                     plan.steps[step] = _new_step(step, notebook)

@@ -15,7 +15,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
             "timeml_sentences",
             "udstime_sentences",
         ],
-        "model": ["Tagger", "load_predictor"],
+        "model": ["Tagger", "mark_events"],
         "network": ["Network"],
         "objective": ["LossWeights", "TaggerObjective"],
         "scores": [

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from tcsnb.data.catalog import BEHAVIOUR
 from tcsnb.data.marked_events import parse_event
+from tcsnb.evaluation.event_scores import compares
 from tcsnb.tagger.scores import Predict
 from tcsnb.temporal.distributions import Distribution
-
-_CLEARLY_LESS = 0.25  # of a unit, between the expected units of a minimal pair
 
 
 class Case(NamedTuple):
@@ -44,8 +43,6 @@ def run_cases(cases: Sequence[Case], predict: Predict) -> list[Outcome]:
 
 
 def _holds(expect: str, ours: Distribution, other: Distribution) -> bool:
-    if expect == "less":
-        return ours.mean_rank + _CLEARLY_LESS < other.mean_rank
-    if expect == "same":
-        return ours.answer() == other.answer() or ours.wording()[0] == other.wording()[0]
+    if expect in ("less", "same"):
+        return compares(expect, ours, other)
     return (ours.answer() or "none") in expect.split()

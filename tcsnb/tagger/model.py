@@ -1,7 +1,7 @@
 """The tagger: it reads a sentence once, finds its events, and gives each its six distributions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,14 +10,15 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from tcsnb.data.labelled_events import LabelledEvent
 from tcsnb.data.marked_events import Event
 from tcsnb.errors import UserError
 from tcsnb.mining.stated import StatedTime
 from tcsnb.models.hardware import Hardware
 from tcsnb.models.inference import batches, predicting
 from tcsnb.models.predictor import Predictor, Query
+from tcsnb.store.model_names import TAGGER
 from tcsnb.store.progress import Progress, no_progress
-from tcsnb.tacolm.model import TemporalModel
 from tcsnb.tagger.decoding import as_distributions
 from tcsnb.tagger.inputs import Encoded, Span
 from tcsnb.tagger.network import Network
@@ -146,8 +147,19 @@ class Tagger(Predictor):
         ]
 
 
-def load_predictor(name: str | Path) -> Tagger | TemporalModel:
-    """Any model that says how long an event takes, how often it happens, and when."""
-    from tcsnb.prompting.predictors import load_predictor
-
-    return load_predictor(name)
+def mark_events(items: Sequence[LabelledEvent], hardware: Hardware) -> list[LabelledEvent]:
+    """The default tagger gives each unmarked sentence its main event or, failing that, a word."""
+    if not (texts := list(dict.fromkeys(item.event.text for item in items if not item.event.word))):
+        return [*items]
+    tagger = Tagger.load(TAGGER)
+    spans = tagger.main_events(texts, hardware)
+    rest = {text: tagger.encode(text).around(0) for text in texts if text not in spans}
+    words = tagger.tag([(each, [*each.words.values()]) for each in rest.values()], hardware)
+    for text, tagged in zip(rest, words, strict=True):
+        spans[text] = max(tagged, key=lambda each: each.root)[:2]
+    return [
+        item
+        if item.event.word
+        else replace(item, event=Event(item.event.text, *spans[item.event.text]))
+        for item in items
+    ]

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import spearmanr
 
 from tcsnb.data.marked_events import Event
 from tcsnb.data.timeml import TimeMLDocument
 from tcsnb.evaluation.bootstrap import interval_of
+from tcsnb.evaluation.event_scores import spearman
 from tcsnb.models.hardware import Hardware
 from tcsnb.tagger.examples import Gold, KnownEvent, Sentence, unwrapped
 from tcsnb.tagger.inputs import OUTPUTS
@@ -100,7 +100,7 @@ def share(outcomes: Iterable[bool]) -> Score:
 
 
 def rank_correlation(pairs: Iterable[tuple[float, float]]) -> Score:
-    return _score([*pairs], lambda rows: spearmanr(*rows.T).statistic)
+    return _score([*pairs], spearman)
 
 
 def as_metrics(scores: dict[str, dict[str, Score]]) -> dict[str, dict]:

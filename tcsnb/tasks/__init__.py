@@ -6,6 +6,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submod_attrs={
         "definitions": ["Task"],
+        "labelled_sets": ["LABELLED_SETS", "read_labelled_events", "set_caveats"],
         "sets": ["read_test", "read_training", "unseen"],
     },
 )

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 import tcsnb
 from tcsnb.data.corpus import open_corpus
-from tcsnb.data.labelled_events import read_labelled_events
 from tcsnb.data.marked_events import read_sentences
 from tcsnb.data.mctaco import PREDICTED, Candidate, read_candidates
 from tcsnb.data.srl import Sentence
@@ -20,6 +19,7 @@ from tcsnb.mining.events import make_tuples
 from tcsnb.mining.rules import possible_labels
 from tcsnb.runs.schema import read_site_file
 from tcsnb.tapt.words import read_time_words
+from tcsnb.tasks.labelled_sets import read_labelled_events
 from tcsnb.tasks.sets import read_file
 
 WORDS = ("ran", "sat", "ate")  # one for each row

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
-from tcsnb.data.labelled_events import LabelledEvent, benchmark_sentences, read_labelled_events
+from tcsnb.data.labelled_events import LabelledEvent, benchmark_sentences
 from tcsnb.data.marked_events import parse_event
 from tcsnb.errors import UserError
 from tcsnb.evaluation.intrinsic import measure
 from tcsnb.mining.selection import Exclusions
+from tcsnb.tasks.labelled_sets import read_labelled_events
 from tcsnb.temporal.distributions import Distribution
 
 EVENT = parse_event("We *met*.")

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import torch
+import transformers
 
 import tcsnb
 from tcsnb.data.marked_events import parse_event
@@ -102,9 +103,11 @@ def test_a_bad_prompt_is_refused(prompts, message):
         tcsnb.predict("We *ran*", model=GPT2, prompts=prompts)
 
 
-def test_a_model_that_cannot_score_labels_is_refused():
-    with pytest.raises(UserError, match="no head that predicts words"):
-        tcsnb.predict("We *ran*", model="sentence-transformers/all-MiniLM-L6-v2")
+def test_a_model_that_cannot_score_labels_is_refused(tmp_path):
+    transformers.ViTConfig().save_pretrained(tmp_path)
+    for model in (tmp_path, "sentence-transformers/all-mpnet-base-v2"):
+        with pytest.raises(UserError, match="no head that predicts words"):
+            tcsnb.predict("We *ran*", model=model)
 
 
 def test_a_function_is_given_the_marked_sentences():

@@ -7,7 +7,6 @@ import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tcsnb.data.labelled_events import read_labelled_events
 from tcsnb.data.marked_events import Event, parse_event
 from tcsnb.errors import UserError
 from tcsnb.evaluation.intrinsic import best_constant, measure
@@ -15,6 +14,7 @@ from tcsnb.models.hardware import choose_hardware
 from tcsnb.models.loading import load_tokenizer
 from tcsnb.tacolm.inputs import MAX_LENGTH, Vocabulary
 from tcsnb.tacolm.model import TemporalModel
+from tcsnb.tasks.labelled_sets import read_labelled_events
 from tcsnb.temporal.dimensions import MAIN_DIMENSIONS
 
 JACK = parse_event("Jack *rested* early.")

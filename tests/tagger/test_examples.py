@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 from tcsnb import tagger
 from tcsnb.data.catalog import LABELLED
-from tcsnb.data.labelled_events import read_labelled_events
 from tcsnb.mining.sentences import sentence_spans, split_sentences
 from tcsnb.mining.stated import find_stated_times
 from tcsnb.tagger.examples import Gold, read_labelled
 from tcsnb.tagger.inputs import OUTPUTS
 from tcsnb.tagger.targets import is_stated, rating_target
+from tcsnb.tasks.labelled_sets import read_labelled_events
 from tcsnb.temporal.dimensions import DIMENSIONS
 
 CARD = Path(tagger.__file__).with_name("README.md")

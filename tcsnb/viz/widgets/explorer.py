@@ -13,10 +13,11 @@ from tcsnb.errors import UserError
 from tcsnb.explain.attribution_targets import AttributionTarget, event_target
 from tcsnb.mining.parsing import main_verb
 from tcsnb.models.hardware import choose_hardware
+from tcsnb.prompting.predictors import load_predictor
 from tcsnb.store.model_names import PLAIN_BERT, SHIPPED, TAGGER, is_tagger, model_title
 from tcsnb.store.run import inherited_caveats
 from tcsnb.tacolm.model import TemporalModel
-from tcsnb.tagger.model import Tagger, load_predictor
+from tcsnb.tagger.model import Tagger
 from tcsnb.tagger.whole_text import tag_text
 from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS
 from tcsnb.temporal.distributions import Distribution
