@@ -246,11 +246,15 @@ def redraw(numbers: str | Path) -> Figure:
 
 
 def extract(
-    *files: str | Path | Sequence[str | Path], output: str | Path, quota: int | None = None
+    *files: str | Path | Sequence[str | Path],
+    output: str | Path,
+    quota: int | None = None,
+    rules: Any = (),
 ) -> MiningSummary:
     """Mine tuples from files, folders, globs or URLs into Parquet or JSON Lines.
 
-    `quota` keeps the first so many tuples of each label.
+    `quota` keeps the first so many tuples of each label. `rules` are functions of your own,
+    or `FILE.py:NAME`, from a sentence to its (phrase, dimension, value) triples.
     """
     from tcsnb.mining.pipeline import mine
 
@@ -259,6 +263,7 @@ def extract(
         _flattened(files),
         Path(output),
         quota=quota,
+        rules=[rules] if callable(rules) or isinstance(rules, str) else [*rules],
         progress=lambda totals: progress("documents read", totals.documents, 0),
     )
 

@@ -313,9 +313,12 @@ def extract(
     quota: Annotated[
         int | None, typer.Option(metavar="N", help="Tuples to keep of each label.")
     ] = None,
+    rules: Annotated[
+        list[str] | None, typer.Option("--rule", metavar="FILE.py:NAME", help="A rule of your own.")
+    ] = None,
 ) -> None:
     """Mine (event, dimension, value) tuples from text."""
-    summary = api.extract(files, output=output, quota=quota)
+    summary = api.extract(files, output=output, quota=quota, rules=rules or ())
     rows = [(name, f"{sum(counts.values()):,}") for name, counts in summary.counts.items()]
     _print_table(("Dimension", "Tuples"), rows, numbers=True)
     print(f"{summary.tuples:,} tuples from {summary.sentences:,} sentences are in {output}.")

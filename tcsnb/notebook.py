@@ -11,9 +11,10 @@ from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, Literal, Optional, get_type_hints
+from typing import Annotated, Any, Literal, Optional, get_type_hints
 
 from pydantic import (
+    AfterValidator,
     NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
@@ -29,7 +30,6 @@ from tcsnb.runs.parameter_types import (
     DataSplit,
     EnsembleMethod,
     Fraction,
-    MaskingStrategy,
     PaperTable,
     Precision,
     PretrainingObjective,
@@ -54,6 +54,7 @@ __all__ = [
     "Events",
     "File",
     "Fraction",
+    "Function",
     "MaskingStrategy",
     "Model",
     "NonNegativeFloat",
@@ -88,6 +89,9 @@ Benchmark = Literal["realnews", "udst", "timebank", "hieve", "mctaco"]
 Corpus = str  # "sample", or a file, folder, glob or URL of text
 Events = str  # a set that `evaluate` knows, such as realnews, or a file of labelled events
 File = str  # a file or a folder that must exist
+Function = str  # FILE.py:NAME, or in Python the function itself
+# The name of one of ours, or a Function
+MaskingStrategy = Annotated[str, AfterValidator(lambda value: _checked("MaskingStrategy", value))]
 Model = str  # a hub name, a folder, or a finished run
 OutputPath = str  # a file or a folder to write to, whose contents do not count
 PublicData = Literal["udstime", "tempeval3"]
@@ -155,6 +159,12 @@ def saved_files(run: Run) -> str:
 def versions(*packages: str) -> str:
     listed = (f"{name} {metadata.version(name)}" for name in packages)
     return ", ".join([f"tcsnb {__version__}", *listed])
+
+
+def _checked(kind: str, value: str) -> str:
+    from tcsnb.project.checks import CHECKS
+
+    return CHECKS[kind](value, Path()).value
 
 
 def _input_identities(namespace: dict[str, Any], name: str) -> list[str]:

@@ -16,6 +16,7 @@ class Argument(NamedTuple):
 
     verb: tuple[int, int]
     span: tuple[int, int]
+    labels: tuple[tuple[str, str], ...] = ()  # from a user's rule; else our rules read the words
 
 
 class Sentence(NamedTuple):

@@ -22,7 +22,10 @@ def make_tuples(sentence: Sentence) -> list[TemporalTuple]:
         if not any(map(str.isalnum, verb)):  # a parser may take the hyphen of "re-joined" for one
             continue
         event, verb_start = remove_argument(sentence.text, argument)
-        for dimension, value in label_argument(words, verb):
+        for dimension, value in argument.labels or label_argument(words, verb):
+            other_event = ""
+            if dimension == "hierarchy":
+                other_event = words.partition(" ")[2] if argument.labels else related_event(words)
             tuples.append(
                 TemporalTuple(
                     document=sentence.document,
@@ -33,7 +36,7 @@ def make_tuples(sentence: Sentence) -> list[TemporalTuple]:
                     verb=verb,
                     verb_start=verb_start,
                     argument=words,
-                    phrase=related_event(words) if dimension == "hierarchy" else "",
+                    phrase=other_event,
                     dimension=dimension,
                     value=value,
                 )

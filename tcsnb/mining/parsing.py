@@ -83,6 +83,13 @@ def main_verb(text: str) -> tuple[int, int] | None:
     return next(map(_span, verbs), None)
 
 
+def governing_verb(sentence: str, span: tuple[int, int]) -> tuple[int, int] | None:
+    """The nearest verb above these characters in the parse."""
+    words = load_parser()(sentence).char_span(*span, alignment_mode="expand")
+    verbs = (_past_auxiliary(token) for token in words.root.ancestors if _is_verb(token))
+    return next((_span(verb) for verb in verbs if verb not in words), None)
+
+
 def find_arguments(sentence: str) -> list[Argument]:
     """The temporal arguments of `sentence` that a rule can label, each with its verb."""
     return attach_phrases([sentence], [find_phrases(sentence)])[0]

@@ -16,11 +16,13 @@ from tcsnb.data.srl import Sentence, link_neighbours
 from tcsnb.data.tuples import TemporalTuple, is_tuple_file, iter_tuples, write_tuples
 from tcsnb.errors import UserError
 from tcsnb.mining.events import make_tuples
+from tcsnb.mining.own_rules import Rule, apply_rules
 from tcsnb.mining.parsing import attach_phrases
 from tcsnb.mining.rules import Label, find_phrases
 from tcsnb.mining.selection import ALL_LABELS, Selection
 from tcsnb.mining.sentences import split_sentences
 from tcsnb.mining.workers import map_in_order
+from tcsnb.store.functions import load_function
 from tcsnb.temporal.dimensions import DIMENSIONS
 
 # About 128 word pieces, the longest sequence that TacoLM is trained on.
@@ -67,6 +69,7 @@ class Batch:
     passages: list[Document | Sentence]
     documents: int = 0  # how many begin here
     full: frozenset[Label] = frozenset()  # labels that had reached their quota
+    rules: Sequence[Rule | str] = ()
 
 
 def mine(
@@ -76,6 +79,7 @@ def mine(
     quota: int | None = None,
     max_documents: int | None = None,
     exclude: Iterable[str] = (),
+    rules: Sequence[Rule | str] = (),
     shard: Shard | None = None,
     workers: int | None = None,
     progress: Callable[[MiningSummary], None] | None = None,
@@ -85,6 +89,7 @@ def mine(
     `quota` keeps the first so many tuples of each label, and stops once every label has them.
     Sentences in `exclude` give no tuple and are blanked as neighbours. `workers` defaults to
     every core and does not change the tuples. `progress` is given the totals after each batch.
+    `rules` are a user's own, beside ours.
     A `shard` is a share of the documents, and leaves duplicates and quotas to `merge_tuples`.
     """
     for name, value in {"quota": quota, "max_documents": max_documents, "workers": workers}.items():
@@ -98,7 +103,7 @@ def mine(
         raise UserError(f"{output} is one of the inputs. Write the tuples somewhere else.")
     selection = Selection(quota, exclude, keep_duplicates=shard is not None)
     batches = (
-        Batch(group, documents, selection.full)
+        Batch(group, documents, selection.full, rules)
         for group, documents in _group(_passages(corpus, shard or _WHOLE, max_documents))
     )
     results = map_in_order(mine_batch, batches, workers or cpu_count())
@@ -143,6 +148,10 @@ def mine_batch(batch: Batch) -> tuple[list[TemporalTuple], Counter[str]]:
     found = attach_phrases([sentences[index].text for index in wanted], list(wanted.values()))
     for index, arguments in zip(wanted, found, strict=True):
         sentences[index] = sentences[index]._replace(arguments=tuple(arguments))
+    rules = [*map(load_function, batch.rules)]
+    for index, sentence in enumerate(sentences if rules else ()):
+        own = apply_rules(rules, sentence.text)
+        sentences[index] = sentence._replace(arguments=(*(sentence.arguments or ()), *own))
     tally = Counter(
         documents=batch.documents,
         sentences=len(read),

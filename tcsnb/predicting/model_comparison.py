@@ -74,7 +74,8 @@ class ModelComparison:
         header = ["Set", "Score", "Model", "Value", "Difference"]
         notes = [
             "Distance is the mean number of labels between the likeliest and the nearest "
-            "acceptable one, over the number of labels; lower is better. Brackets are 95% bootstrap intervals."
+            "acceptable one, over the number of labels; lower is better.",
+            "Brackets are 95% bootstrap intervals.",
         ]
         if compared := any(each["differences"] for each in self.scores):
             notes.append(

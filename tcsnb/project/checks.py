@@ -18,11 +18,14 @@ from tcsnb.data.corpus import SAMPLE, SAMPLE_FILE, local_files, open_corpus
 from tcsnb.data.labelled_events import LABELLED_FILES, LABELLED_NAME
 from tcsnb.data.mctaco import read_candidates
 from tcsnb.errors import UserError, suggest
+from tcsnb.runs.code import digest_code
 from tcsnb.runs.project import Input, InputCheck, local_input, output_path
 from tcsnb.store.digest import digest_file, digest_of
+from tcsnb.store.functions import find_function, is_function
 from tcsnb.store.model_names import find_model
 from tcsnb.store.snapshot import Snapshot, model_files
 from tcsnb.tapt import words
+from tcsnb.tapt.masking import check_masking
 from tcsnb.tasks.labelled_sets import LABELLED_SETS, read_labelled_events, set_name
 from tcsnb.tasks.sets import NAMED_SETS, read_file
 
@@ -113,6 +116,22 @@ def _check_word_list(value: str, base: Path) -> Input:
     return found
 
 
+def _check_function(value: str, base: Path) -> Input:
+    name, source, path = find_function(value, base)
+    identity = digest_of([name, digest_code([source], [])])
+    if path is None:
+        return Input(value, identity, name)
+    snapshot = local_input(str(path), base).snapshot
+    return Input(f"{path}:{name}", identity, f"{path.name}:{name}", snapshot=snapshot)
+
+
+def _check_masking(value: str, base: Path) -> Input:
+    if is_function(value):
+        return _check_function(value, base)
+    check_masking(value)
+    return Input(value, value, value)
+
+
 def _check_model(value: str, base: Path) -> Input:
     found = find_model(value, base)
 
@@ -134,6 +153,8 @@ CHECKS: dict[str, InputCheck] = {
     "Events": _check_events,
     "Tuples": _check_tuples,
     "File": local_input,
+    "Function": _check_function,
+    "MaskingStrategy": _check_masking,
     "Model": _check_model,
     "OutputPath": output_path,
     "PublicData": _check_public_data,

@@ -15,6 +15,7 @@ from tcsnb.runs.code import digest_code
 from tcsnb.runs.parameter_types import CHOICES, NUMBERS
 from tcsnb.runs.yaml_text import Unquoted
 from tcsnb.store.digest import digest_of
+from tcsnb.store.functions import as_source
 from tcsnb.store.text import read_text
 
 MAX_NOTEBOOK_BYTES = 256 * 2**20
@@ -35,6 +36,10 @@ def _guess(value: Any) -> Any:
         return json.loads(value.lower() if value.lower() in ("true", "false") else value)
     except ValueError:
         return str(value)
+
+
+def _as_text(value: Any) -> Any:
+    return as_source(value) if callable(value) else str(value) if isinstance(value, Path) else value
 
 
 _GUESSED = pydantic.BeforeValidator(_guess)
@@ -63,10 +68,7 @@ class Parameter:
         return pydantic.TypeAdapter(self.type, config={"allow_inf_nan": False})
 
     def convert(self, value: Any) -> Any:
-        if isinstance(value, Path):
-            value = str(value)
-        elif isinstance(value, list):
-            value = [str(item) if isinstance(item, Path) else item for item in value]
+        value = [*map(_as_text, value)] if isinstance(value, list) else _as_text(value)
         if self.takes_list and isinstance(value, str):
             value = [value]
         try:

@@ -12,7 +12,6 @@ Fraction = Annotated[float, Field(ge=0, le=1)]
 AnswerForm = Literal["written", "normalized", "augmented"]
 DataSplit = Literal["dev", "test"]
 EnsembleMethod = Literal["majority", "mean_probability"]
-MaskingStrategy = Literal["random", "tfidf_top_half", "tfidf_threshold", "temporal"]
 PaperTable = Literal[
     "kimura_table3",
     "kimura_table4",

@@ -1,6 +1,7 @@
 """A plan with everything applied: the plans that it extends, its profile, and overrides."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
@@ -19,6 +20,7 @@ DEFAULT_PROFILE = "full"
 RUN_DIR = "run_dir"
 KEEP_MODEL = "keep_model"
 SEED = "seed"
+_ADDRESS = re.compile(" at 0x[0-9a-f]+")  # in the text of a function
 # Parameters that decide how a run is done, and not its result.
 NEUTRAL = {RUN_DIR, KEEP_MODEL, "checkpoint_minutes"}
 NEUTRAL |= {"device", "threads", "workers", "processes", "gradient_accumulation"}
@@ -130,7 +132,9 @@ def load_plan(
     deciding = {
         t: v for t, v in overrides.items() if t.rpartition(".")[2] not in NEUTRAL - {KEEP_MODEL}
     }
-    plan.variant = " ".join(f"{target}={value}" for target, value in sorted(deciding.items()))
+    plan.variant = " ".join(
+        f"{target}={_ADDRESS.sub('', str(value))}" for target, value in sorted(deciding.items())
+    )
     plan.edited_copies = sorted({*plan.edited_copies, *_edited_copies(plan, files, project)})
     return plan
 

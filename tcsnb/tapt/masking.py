@@ -1,13 +1,14 @@
 """The masking strategies of Kimura et al. (2021). Each gives every word a probability."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfVectorizer
 
 from tcsnb.errors import UserError, suggest
+from tcsnb.store.functions import is_function, load_function
 from tcsnb.tapt.words import is_about_time
 
 Words = Sequence[str]  # of one example, as `find_words` gives them
@@ -17,7 +18,7 @@ Words = Sequence[str]  # of one example, as `find_words` gives them
 class Strategy:
     """Candidates are masked at `rate`. Under `temporal`, time words have a rate of their own."""
 
-    kind: str = "random"
+    kind: str | Callable = "random"  # or a function from words to their probabilities
     rate: float = 0.15
     time_rate: float = 0.8
     threshold: float = 0.3
@@ -25,14 +26,34 @@ class Strategy:
     time_words: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
-        if self.kind not in MASKINGS:
-            raise UserError(f"There is no masking {self.kind!r}.{suggest(self.kind, MASKINGS)}")
+        if isinstance(self.kind, str) and not is_function(self.kind):
+            check_masking(self.kind)
         if not (0 <= self.rate <= 1 and 0 <= self.time_rate <= 1):
             raise UserError("mask_rate and time_rate must be from 0 to 1: 0.15 is 15%.")
 
     def probabilities(self, examples: Sequence[Words]) -> list[np.ndarray]:
         """For each example, the probability that each of its words is masked."""
-        return MASKINGS[self.kind](self, examples)
+        if isinstance(self.kind, str) and self.kind in MASKINGS:
+            return MASKINGS[self.kind](self, examples)
+        function = load_function(self.kind)
+        return [_users_probabilities(function, words) for words in examples]
+
+
+def check_masking(name: str) -> None:
+    if name not in MASKINGS:
+        raise UserError(f"There is no masking {name!r}.{suggest(name, MASKINGS)}")
+
+
+def _users_probabilities(function: Callable, words: Words) -> np.ndarray:
+    returned = function([*words])
+    with suppress(TypeError, ValueError):
+        found = np.fromiter(returned, float)
+        if len(found) == len(words) and ((found >= 0) & (found <= 1)).all():
+            return found
+    raise UserError(
+        f"The masking {getattr(function, '__name__', function)} must return a probability from 0 to "
+        f"1 for each word. For {len(words)} words it returned {returned!r:.80}."
+    )
 
 
 def _random(strategy: Strategy, examples: Sequence[Words]) -> list[np.ndarray]:
@@ -71,6 +92,8 @@ MASKINGS = {
 
 def tfidf_scores(examples: Sequence[Words], stop_words: frozenset[str]) -> list[dict[str, float]]:
     """Each example is a document. Its scores have a norm of 1, and its stop words have none."""
+    from sklearn.feature_extraction.text import TfidfVectorizer  # slow, and a dry run has no need
+
     documents = [[word for word in words if word not in stop_words] for words in examples]
     if not any(documents):
         return [{} for _ in documents]
