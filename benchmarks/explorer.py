@@ -16,14 +16,14 @@ from tcsnb.data.labelled_events import read_labelled_events
 
 WARM_UP = 20
 _STOPWATCH = """output => { window.painted = new Promise(resolve => {
-    const before = output.querySelector('img').src;
+    const shown = () => output.querySelector('.tcsnb-readings')?.innerHTML;
+    const before = shown();
     let pressed;
-    document.addEventListener('keydown', () => pressed = performance.now(), {capture: true});
-    new MutationObserver(async (_, observer) => {
-        const picture = output.querySelector('img');
-        if (!picture || picture.src === before) return;
+    const press = () => pressed = performance.now();
+    document.addEventListener('keydown', press, {capture: true, once: true});
+    new MutationObserver((_, observer) => {
+        if (!shown() || shown() === before) return;
         observer.disconnect();
-        await picture.decode();
         requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - pressed)));
     }).observe(output, {childList: true, subtree: true});
 }); }"""

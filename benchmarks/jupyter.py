@@ -85,18 +85,25 @@ def run_cell(page: Page, server: dict, source: str) -> Locator:
     nbformat.write(notebook, Path(server["root_dir"], "driven.ipynb"))
     page.goto(f"{server['url']}lab/tree/driven.ipynb?token={server['token']}")
     page.get_by_text("| Idle").wait_for()
+    return run_again(page)
+
+
+def run_again(page: Page) -> Locator:
+    """The output is the live widget if there is one, and not the static copy that follows it."""
     prompt = page.locator(".jp-InputPrompt")
+    before = prompt.inner_text()
     for _ in range(20):  # while the kernel connects, the key does nothing
-        page.locator(".jp-CodeCell .cm-content").click()
+        page.locator(".jp-CodeCell .cm-line").first.click()
         page.keyboard.press("Control+Enter")
-        page.wait_for_timeout(1000)
-        if re.search(r"[*\d]", prompt.inner_text()):
+        with suppress(AssertionError):
+            expect(prompt).not_to_have_text(before, timeout=3000)
             break
     expect(prompt).to_contain_text(re.compile(r"\d"))
-    output = page.locator(".jp-OutputArea-output").last
-    if "Traceback" in output.inner_text():
-        raise RuntimeError(output.inner_text())
-    output.locator("img").first.wait_for()
+    outputs = page.locator(".jp-OutputArea-output")
+    if "Traceback" in outputs.last.inner_text():
+        raise RuntimeError(outputs.last.inner_text())
+    output = outputs.filter(has_not=page.locator(".tcsnb-copy")).last
+    output.locator("img, .tcsnb-readings").first.wait_for()
     return output
 
 

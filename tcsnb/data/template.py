@@ -38,6 +38,16 @@ class Template:
         """With the first of each choice, padded so that every word stays in its place."""
         return _CHOICE.sub(lambda found: found[1].split("|")[0].ljust(len(found[0])), self.text)
 
+    @property
+    def hint(self) -> str:
+        """On braces that were probably meant as a choice, and are none."""
+        rest = _CHOICE.sub("", self.text)
+        if not re.search("[{}]", rest):
+            return ""
+        unpaired = rest.count("{") != rest.count("}")
+        cause = "A brace has no partner" if unpaired else "There is no | between the braces"
+        return f"{cause}, so it was read as plain text. To compare words, write {{walk|nap}}."
+
     def word_at(self, character: int) -> int | None:
         return next((n for n, (a, b) in enumerate(self.words) if a <= character < b), None)
 

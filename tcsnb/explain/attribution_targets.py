@@ -24,6 +24,7 @@ from tcsnb.tagger.inputs import OUTPUTS
 from tcsnb.tagger.model import Tagger
 from tcsnb.tagger.network import SEASONS
 from tcsnb.temporal.dimensions import DIMENSIONS
+from tcsnb.temporal.phrases import phrase
 
 _WORD = re.compile(r"\w+(?:['’-]\w+)*|\S")
 
@@ -77,9 +78,9 @@ def event_target(
     else:
         character, place = event.end, tokens.read[0]
     spans, owners = _align(vocabulary.tokenizer, event.text, character, tokens.ids, place)
-    claim = f"{DIMENSIONS[dimension].title.lower()}: {best}"
+    claim, reader = phrase(dimension, best), "the blank that the model fills in"
     return AttributionTarget(
-        model, tokens, vocabulary.mask, event.text, spans, owners, score, claim, "the value"
+        model, tokens, vocabulary.mask, event.text, spans, owners, score, claim, reader
     )
 
 
@@ -108,10 +109,11 @@ def _tagger_target(
     tokenizer, tokens = tagger.network.tokenizer, replace(window.tokens, read=[tagged.position])
     character = int(window.spans[tagged.position - 1, 0])
     spans, owners = _align(tokenizer, window.text, character, window.ids, tagged.position)
-    claim = f"{DIMENSIONS[dimension].title.lower()}: {found.wording()[0]}"
+    by_label = not found.stated and (output == "duration" or not found.is_flat)
+    claim = phrase(dimension, found.best()) if by_label else found.wording()[0].strip("“”")
     mask = tokenizer.mask_token_id
     return AttributionTarget(
-        tagger.encoder, tokens, mask, window.text, spans, owners, score, claim, "the event"
+        tagger.encoder, tokens, mask, window.text, spans, owners, score, claim, "the event's word"
     )
 
 
@@ -133,7 +135,7 @@ def answer_target(
     spans, owners = _align(tokenizer, text, len(asked) + 1, tokens.ids, place)
     mask = tokenizer.mask_token_id or tokenizer.unk_token_id
     return AttributionTarget(
-        model, tokens, mask, text, spans, owners, score, "yes", "the first token"
+        model, tokens, mask, text, spans, owners, score, "yes", "the classifier"
     )
 
 

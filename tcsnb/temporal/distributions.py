@@ -1,5 +1,6 @@
 """A distribution over one dimension's labels, and ways to read it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -7,29 +8,12 @@ import numpy as np
 
 from tcsnb.temporal.dimensions import DIMENSIONS, WORKING_DAYS
 from tcsnb.temporal.distances import distance_matrix
+from tcsnb.temporal.phrases import NO_LABEL, ROUNDED_SPANS, percent, phrase, range_phrase
 
 Rule = Literal["top", "least_distance"]
 
 # Flat means that moving less than this much probability would make all labels alike.
 FLAT = 0.2
-_NONE = {
-    "frequency": "does not recur",
-    "time_of_day": "no typical time",
-    "day_of_week": "no typical day",
-    "month": "no typical month",
-    "season": "no typical season",
-}
-_ROUNDED_SPANS = {
-    "seconds": "under 30 s",
-    "minutes": "30 s to 30 min",
-    "hours": "30 min to 12 h",
-    "days": "12 h to 3.5 days",
-    "weeks": "3.5 to 15 days",
-    "months": "15 days to 6 months",
-    "years": "6 months to 5 years",
-    "decades": "5 to 50 years",
-    "centuries": "over 50 years",
-}
 
 
 @dataclass(frozen=True)
@@ -98,24 +82,41 @@ class Distribution:
         return [self.labels[place] for place in run]
 
     def reading(self, rule: Rule = "top") -> str:
-        """Such as "hours; most likely minutes to days", or "no typical day"."""
-        return "; ".join(filter(None, self.wording(rule)))
+        """Such as "lasts hours (45%); minutes to hours (80%)", or "no typical day (93%)"."""
+        return "; ".join(filter(None, (self.headline(rule), self.wording(rule)[1])))
+
+    def headline(self, rule: Rule = "top") -> str:
+        """The answer with its probability. What the sentence itself states needs none."""
+        answer = self.wording(rule)[0]
+        if self.is_flat:
+            return f"{answer} ({percent(self.none)})" if self.none > FLAT else answer
+        labels = WORKING_DAYS if self._is_any_working_day() else [self.best(rule)]
+        return answer if self.stated else f"{answer} ({self._share(labels)})"
 
     def wording(self, rule: Rule = "top") -> tuple[str, str]:
-        """The answer in a word or two, and what else there is to say of it."""
+        """The answer in plain English, and what else there is to say of it."""
         if self.is_flat:
-            return _NONE[self.dimension] if self.none > FLAT else "no clear answer", ""
-        first, last = self.likely_range(1 - 1e-9) if self.stated else self.likely_range()
-        best, spread = self.best(rule), f"{first} to {last}"
+            return NO_LABEL[self.dimension] if self.none > FLAT else "no clear answer", ""
+        likely = self.likely_labels(1 - 1e-9 if self.stated else 0.6)
+        best, spread = self.best(rule), range_phrase(self.dimension, likely[0], likely[-1])
+        answer = phrase(self.dimension, best)
         if self._is_any_working_day():
-            best, spread = "a weekday", ""
-        elif first == last or DIMENSIONS[self.dimension].shape == "nominal":
+            answer, spread = "on a weekday", ""
+        elif len(likely) == 1 or DIMENSIONS[self.dimension].shape == "nominal":
             spread = ""
+        if self.stated and self.dimension == "frequency":  # "every 4 years" is not "about yearly"
+            return f"“{self.stated}”", "as stated"
         if self.stated:
-            return spread or best, f"stated as “{self.stated}”"
-        if self.rounded and best in _ROUNDED_SPANS:
-            best += f" ({_ROUNDED_SPANS[best]})"
-        return best, spread and f"most likely {spread}"
+            return spread or answer, f"stated as “{self.stated}”"
+        more = [f"{spread} ({self._share(likely)})"] if spread else []
+        if self.rounded and best in ROUNDED_SPANS:
+            more.insert(
+                0, f"meaning {ROUNDED_SPANS[best]}{' apart' * (self.dimension == 'frequency')}"
+            )
+        return answer, "; ".join(more)
+
+    def _share(self, labels: Sequence[str]) -> str:
+        return percent(sum(map(self.as_dict().__getitem__, labels)))
 
     def _is_any_working_day(self) -> bool:
         if self.dimension != "day_of_week":

@@ -30,20 +30,19 @@ def event_table(text: str, event: str, distributions: Distributions, rule: Rule)
 def sentence_table(events: Sequence[tuple[str, Distributions]]) -> Table:
     """A line for each event: how long it lasts, how often it comes, and when."""
     table = Table.grid(padding=(0, 1))
-    for width in (1, 14, 16, 20, None):
+    for width in (1, 14, 20, 21, None):
         table.add_column(min_width=width)
     for word, found in events:
-        frequency = _brief(found["frequency"], "recurs in ") or found["frequency"].reading()
-        lasts = _brief(found["duration"], "lasts ") or found["duration"].reading()
-        table.add_row("", Text(word, "cyan"), lasts, frequency, _when(found))
+        amounts = (Text(_brief(found[n]) or found[n].headline()) for n in MAIN_DIMENSIONS[:2])
+        table.add_row("", Text(word, "cyan"), *amounts, Text(_when(found)))
     return table
 
 
-def _brief(distribution: Distribution, before: str = "") -> str:
+def _brief(distribution: Distribution) -> str:
     """The sentence's own words where it has them. Empty where there is no answer."""
     if distribution.stated:
         return f"“{distribution.stated}”"
-    return "" if distribution.is_flat else before + distribution.wording()[0]
+    return "" if distribution.is_flat else distribution.headline()
 
 
 def _when(found: Distributions) -> str:

@@ -26,7 +26,7 @@ _SIZE = 8
 
 
 class WordWeight(NamedTuple):
-    view: str  # says what the weights are, and their unit
+    view: str  # says what the weights are
     word: str
     weight: FiniteFloat
 
@@ -99,17 +99,24 @@ def explanation_figure(
     layer: int,
     note: str = "",
 ) -> StyledFigure:
-    """`weights` are the saliency and `attention` the attention. Layers count from 1."""
+    """`weights` are the saliency and `attention` the attention. Layers count from 1.
+
+    Encoders park their spare attention on punctuation and special tokens, so it is left out.
+    """
+    salient = list(zip(target.words, weights.tolist(), strict=True))
+    shares = zip(target.words, attention[layer - 1].tolist(), strict=True)
+    attended = [(word, share) for word, share in shares if any(map(str.isalnum, word))]
+    elsewhere = 1 - sum(share for _, share in attended)
     views = {
-        f"Saliency for “{target.claim}” in nats: blue is for, underlined orange against.": weights,
-        f"Attention from {target.reader} in layer {layer}, as a share of all of it.": attention[
-            layer - 1
-        ],
+        f"Why “{target.claim}”? Blue words speak for that answer, and underlined orange words "
+        "against it (saliency).": salient,
+        f"What {target.reader} looks at in layer {layer} (attention). Not shown: the "
+        f"{elsewhere:.0%} that goes to punctuation and to what the model adds to the text.": attended,
     }
     rows = [
         WordWeight(view, word, round(value, 6))
         for view, values in views.items()
-        for word, value in zip(target.words, values.tolist(), strict=True)
+        for word, value in values
     ]
     return weighted_words(rows, note)
 
@@ -121,7 +128,7 @@ def weighted_words(rows: Sequence[WordWeight], note: str = "") -> StyledFigure:
     for view, group in groupby(rows, key=lambda row: row.view):
         words = list(group)
         darkest = max(abs(word.weight) for word in words)
-        sheet.caption(f"{view} Darkest: {darkest:.2g}.")
+        sheet.caption(f"{view} The darker a word, the more it counts.")
         sheet.flow([_shaded(word.word, word.weight / (darkest or 1)) for word in words])
     sheet.caption(note)
     return sheet.figure()

@@ -18,10 +18,10 @@ from tcsnb.viz.widgets.view import View
 _STYLE = """<style>
 .tcsnb-dot > i { position: absolute; width: 12px; height: 12px; margin: -6px; border-radius: 50% }
 .tcsnb-dot > i:hover { box-shadow: 0 0 0 2px #D55E00 }
-.tcsnb-dot > div { display: none; position: absolute; left: 4%; right: 4%; z-index: 1;
+.tcsnb-dot > div { position: absolute; left: 4%; right: 4%; z-index: 1;
   padding: 5px 8px; line-height: 1.35; border-radius: 4px; color: #fff; background: #222e;
   pointer-events: none }
-.tcsnb-dot > i:hover + div { display: block }
+.tcsnb-dot > i:hover + div { display: block !important }
 </style>"""
 
 
@@ -54,7 +54,7 @@ def _targets(figure: StyledFigure, rows: Sequence[Dot]) -> str:
         clear_of_dot = f"bottom:{y + 3:.1f}%" if y < 55 else f"top:{103 - y:.1f}%"
         parts.append(
             f'<div class="tcsnb-dot"><i style="left:{x:.2f}%;top:{100 - y:.2f}%"></i>'
-            f'<div style="{clear_of_dot}"><b>{as_text(row.label)}</b> '
+            f'<div style="display:none;{clear_of_dot}"><b>{as_text(row.label)}</b> '
             f"{as_text(shortened(row.event, 300))}</div></div>"
         )
     return "".join(parts)

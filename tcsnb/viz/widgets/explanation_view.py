@@ -23,8 +23,9 @@ class ExplanationView(View):
         self._hardware = hardware
         self._targets: list[Callable[[], AttributionTarget]] = []
         self._found: tuple[AttributionTarget, np.ndarray, np.ndarray] | None = None
-        self.subject = Dropdown(layout={"width": "330px"})
-        self.button = Button(description="Explain", tooltip="Show saliency and attention")
+        self.subject = Dropdown(layout={"width": "auto", "max_width": "100%"})
+        self.button = Button(description="Explain", tooltip="Show which words mattered")
+        self.button.layout.width = "90px"
         self.layer = IntSlider(1, min=1, description="Layer", continuous_update=False)
         self._results = row(self.layer, Saver(self, "explanation"))
         super().__init__([row(self.button, *controls, self.subject)], [self._results])
@@ -36,8 +37,9 @@ class ExplanationView(View):
 
     def offer(self, subjects: Mapping[str, Callable[[], AttributionTarget]]) -> None:
         self._targets = list(subjects.values())
-        self.subject.options = distinct(list(subjects))
-        self.subject.index = 0 if subjects else None
+        with self.subject.hold_sync():
+            self.subject.options = distinct(list(subjects))
+            self.subject.index = 0 if subjects else None
         self._forget()
 
     def draw(self) -> None:
@@ -45,7 +47,7 @@ class ExplanationView(View):
         if self._found:
             self.show(explanation_figure(*self._found, self.layer.value), "Saliency and attention")
         else:
-            self.figure, self.body.value = None, ""
+            self.clear()
 
     def _forget(self, *_: Any) -> None:
         self._found = None

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
-from ipywidgets import Button, Dropdown, Text, ToggleButton
+from ipywidgets import HTML, Button, Dropdown, Text, ToggleButton
 
 from tcsnb.data.evidence import read_evidence
 from tcsnb.data.marked_events import Event
@@ -25,37 +25,44 @@ from tcsnb.viz.distribution_plots import (
     MAX_MODELS,
     distribution_panels,
     probabilities,
-    shortened,
 )
+from tcsnb.viz.event_labels import short_labels
 from tcsnb.viz.evidence_tables import evidence_table
 from tcsnb.viz.highlights import Mark
-from tcsnb.viz.readings import readings
+from tcsnb.viz.readings import POINTING, Predicted, readings
+from tcsnb.viz.style import StyledFigure
 from tcsnb.viz.widgets.explanation_view import ExplanationView
+from tcsnb.viz.widgets.pins import Pins
 from tcsnb.viz.widgets.questions import Questions, Subject
+from tcsnb.viz.widgets.restoring import Typed, read_texts, restoring_call
 from tcsnb.viz.widgets.saving import Saver
 from tcsnb.viz.widgets.sentence_input import SentenceInput
-from tcsnb.viz.widgets.view import View, row
+from tcsnb.viz.widgets.view import View, distinct, row
 
 
 class Explorer(View):
     def __init__(
         self,
-        text: str,
+        text: str | Sequence[Typed],
         models: Sequence[str],
         tuples: str | Path | None,
         answerer: str | Path | None,
         device: str,
     ) -> None:
+        """In a list of texts, the last goes into the box and the others are pinned."""
+        pinned, text, word = read_texts(text)
+        given = {"tuples": tuples, "answerer": answerer, "device": device != "auto" and device}
+        self._options = {name: str(value) for name, value in given.items() if value}
         self._hardware = choose_hardware(device)
         self._evidence = read_evidence(tuples) if tuples else None
         self._loaded: dict[str, Tagger | TemporalModel] = {}
         self._predicted: dict[tuple[Event, str], dict[str, Distribution]] = {}  # those on screen
-        self._pinned: list[Event] = []
 
         self.sentence = SentenceInput(text, self.refresh, self._main_event, self._all_events)
         self.pin = Button(description="Pin", tooltip="Keep this event, to compare it with the next")
         self.unpin = Button(description="Clear pins")
         self.pin.layout.width = self.unpin.layout.width = "90px"
+        self.pins = Pins(pinned, self.refresh)
         self.models: dict[str, ToggleButton] = {}
         self.new_model = Text(placeholder="Add a run, folder or hub model", continuous_update=False)
         self.new_model.layout.width = "230px"
@@ -67,47 +74,53 @@ class Explorer(View):
         self.explanation = ExplanationView(self._hardware, [self.dimension])
         self.questions = Questions(str(answerer), self._hardware) if answerer else None
         self.saver = Saver(self, "explorer")
-        above = [self.sentence, row(self.pin, self.unpin, self._model_row, self.new_model)]
-        super().__init__(above, [self.saver, self.explanation, *filter(None, [self.questions])])
+        self.code = HTML()
+        controls = row(self.pin, self.unpin, self._model_row, self.new_model)
+        below = [self.code, self.saver, self.explanation, *filter(None, [self.questions])]
+        style = HTML(POINTING, layout={"display": "none"})
+        super().__init__([self.sentence, controls, self.pins], [*below, style])
 
         self.pin.on_click(self._pin)
-        self.unpin.on_click(self._unpin)
+        self.unpin.on_click(lambda _: self.pins.keep([]))
         self.new_model.observe(self._add_model, "value")
-        self.sentence.read()
+        self.sentence.read(word=word)
 
-    def refresh(self, *_: Any) -> None:
-        with self.explanation.subject.hold_sync():
-            self._offer({})
-            super().refresh()
+    def clear(self) -> None:
+        super().clear()
+        self._offer([])
 
     def draw(self) -> None:
-        self.unpin.disabled = not self._pinned
+        pinned = self.pins.events
+        self.unpin.disabled = not pinned
         typed = self.sentence.events(MAX_EVENTS)
-        events, models = list(dict.fromkeys(self._pinned + typed)), self._chosen_models()
+        events, models = list(dict.fromkeys(pinned + typed)), self._chosen_models()
         if len(events) > MAX_EVENTS:
-            raise UserError(
-                f"A figure holds {MAX_EVENTS} events. Clear the pins, or drop a choice."
-            )
+            raise UserError(f"A figure holds {MAX_EVENTS} events. Remove a pin, or drop a choice.")
         self._predict(events, models)
 
-        titles = _titles(models)
-        curves = {(e.marked, titles[name]): found for (e, name), found in self._predicted.items()}
-        rows = [row for key, found in curves.items() for row in probabilities(*key, found.values())]
-        under = readings(curves)
+        titles, note = _titles(models), " ".join(inherited_caveats(*models))
+        predicted = {(e, titles[name]): found for (e, name), found in self._predicted.items()}
+        content = readings(predicted, pinned, note)
         if self._evidence is not None:
             for verb in dict.fromkeys(event.word.lower() for event in typed):
-                under += evidence_table(verb, self._evidence.get(verb, {}))
-        note = " ".join(inherited_caveats(*models))
-        self.show(distribution_panels(rows, note), "The predicted distributions", under)
+                content += evidence_table(verb, self._evidence.get(verb, {}))
+        self.say(self.sentence.hint.strip())
+        self.show_html(content, partial(_figure, predicted, note))
+        options = {"models": models, **self._options}
+        self.code.value = restoring_call(pinned, self.sentence.typed(), options)
+        labels = short_labels(events, 60)
         self._offer(
-            {
-                f"{shortened(event.marked, 60)} ({titles[name]})": (event, name)
+            [
+                (f"{labels[event].marked} ({titles[name]})", event, name)
                 for event in dict.fromkeys(typed + events)
                 for name in models
-            }
+            ]
         )
 
-    def _offer(self, shown: dict[str, tuple[Event, str]]) -> None:
+    def _offer(self, subjects: Sequence[tuple[str, Event, str]]) -> None:
+        """Each is a label, an event and a model."""
+        labels = distinct([label for label, _, _ in subjects])
+        shown = {label: (e, name) for label, (_, e, name) in zip(labels, subjects, strict=True)}
         self.explanation.offer({label: partial(self._target, *key) for label, key in shown.items()})
         if self.questions:
             self.questions.offer(
@@ -176,14 +189,18 @@ class Explorer(View):
                 self.models[name].value = True
 
     def _pin(self, _: Button) -> None:
-        if self.figure is not None:
-            self._pinned = list(dict.fromkeys(event for event, _ in self._predicted))
-            self.unpin.disabled = False
+        if self.body.value:
+            self.pins.keep([event for event, _ in self._predicted])
             self.say("Pinned. Now change the sentence, or click another word.")
 
-    def _unpin(self, _: Button) -> None:
-        self._pinned = []
-        self.refresh()
+
+def _figure(predicted: Predicted, note: str) -> StyledFigure:
+    rows = [
+        row
+        for (event, model), found in predicted.items()
+        for row in probabilities(event.marked, model, found.values())
+    ]
+    return distribution_panels(rows, note)
 
 
 def _titles(models: Sequence[str]) -> dict[str, str]:

@@ -44,7 +44,7 @@ class Questions(View):
         self.question = Text(placeholder="Ask about it: How long did the walk take?", layout=wide)
         self.candidates = Textarea(placeholder="Candidate answers, one a line", layout=wide)
         self.candidates.rows = 5
-        self.subject = Dropdown(layout={"width": "330px"})
+        self.subject = Dropdown(layout={"width": "auto", "max_width": "100%"})
         self.button = Button(description="Answer", tooltip="Judge the candidates")
         self.saver = Saver(self, "answers")
         above = [self.question, self.candidates, row(self.button, self.subject)]
@@ -117,5 +117,5 @@ class Questions(View):
         return answerer
 
     def _forget(self, *_: Any) -> None:
-        self.figure, self.body.value = None, ""
+        self.clear()
         self.say("")

@@ -1,7 +1,9 @@
 """Buttons that save a view as a picture, or its numbers as CSV."""
 
+import os
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from ipywidgets import HTML, Button, HBox, Layout, Text
 
@@ -16,7 +18,7 @@ KINDS = ("pdf", "svg", "png", "csv")
 
 class Saver(HBox):
     def __init__(self, view: View, name: str) -> None:
-        self._view = view
+        self._view, self._usual_name = view, name
         self.name = Text(name, description="Save as", style={"description_width": "initial"})
         self.name.layout.width = "220px"
         self.buttons = {k: Button(description=k.upper(), layout={"width": "64px"}) for k in KINDS}
@@ -27,20 +29,24 @@ class Saver(HBox):
         super().__init__(controls, layout=Layout(flex_flow="row wrap"))
 
     def _save(self, kind: str, _: Button) -> None:
+        self._view.body.observe(self._forget, "value")
         try:
             if self._view.figure is None:
                 raise UserError("There is no figure to save yet.")
-            self.status.value = as_text(
-                f"Saved {save_new(self._view.figure, self.name.value, kind)}"
-            )
+            name = self.name.value.strip().removesuffix(f".{kind}")
+            if name and os.path.basename(name) in ("", ".", "..", "~"):  # a folder
+                name = os.path.join(name, self._usual_name)
+            self.status.value = as_text(f"Saved {save_new(self._view.figure, name, kind)}")
         except UserError as error:
             self.status.value = as_text(str(error))
 
+    def _forget(self, _: Any) -> None:
+        self.status.value = ""
 
-def save_new(figure: StyledFigure, name: str, kind: str) -> Path:
-    """Write NAME.KIND or, rather than overwrite a file, NAME-2.KIND and so on."""
-    stem = name.strip().removesuffix(f".{kind}")
-    if not Path(stem).name:
+
+def save_new(figure: StyledFigure, stem: str, kind: str) -> Path:
+    """Write STEM.KIND or, rather than overwrite a file, STEM-2.KIND and so on."""
+    if not stem:
         raise UserError("Type a name for the file.")
     try:
         path = free_name(Path(f"{stem}.{kind}").expanduser())
