@@ -27,7 +27,7 @@ POINTING = """<style>
 .tcsnb-bar:nth-last-child(-n+4):not(:nth-child(-n+2)):hover::after {left: auto; right: 0}
 </style>"""
 _SYMBOLS = "●■◆▲▼✚"  # MARKERS, as text
-_UNITS = "sec min hour day week month year 10&nbsp;yr 100&nbsp;yr"
+_UNITS = "sec min hour day week mo. year 10y 100y"
 _TICKS = {
     "duration": _UNITS,
     "frequency": _UNITS,
@@ -50,7 +50,7 @@ def readings(predicted: Predicted, pinned: Collection[Event] = (), note: str = "
     labels = short_labels(events, 42)
     panels = "".join(_panel(name, predicted, places, labels) for name in MAIN_DIMENSIONS)
     return (
-        '<div class="tcsnb-readings" style="max-width:1100px;font-size:13px;line-height:1.35">'
+        '<div class="tcsnb-readings" style="max-width:1060px;font-size:13px;line-height:1.35">'
         f'{"".join(legend)}<div style="display:flex;flex-wrap:wrap">{panels}</div>'
         f"{paragraph(f'<small>{as_text(note)}</small>') if note else ''}</div>"
     )
@@ -87,7 +87,7 @@ def _panel(
             parts.append(_bars(found, place, top, 40 if roomy else 22))
         if roomy or several_models or number == len(labels):
             parts.append(_axis(name))
-    style = "flex:1 1 280px;min-width:0;margin:8px 16px 4px 0;overflow-wrap:anywhere"
+    style = "flex:1 1 255px;min-width:0;margin:8px 16px 4px 0;overflow-wrap:anywhere"
     rule = "border-top:1px solid #bbbbbb;padding-top:4px"
     return f'<div class="tcsnb-panel" style="{style};{rule}">{"".join(parts)}</div>'
 

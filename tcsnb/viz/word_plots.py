@@ -111,7 +111,7 @@ def explanation_figure(
         f"Why “{target.claim}”? Blue words speak for that answer, and underlined orange words "
         "against it (saliency).": salient,
         f"What {target.reader} looks at in layer {layer} (attention). Not shown: the "
-        f"{elsewhere:.0%} that goes to punctuation and to what the model adds to the text.": attended,
+        f"{elsewhere:.0%} that goes to punctuation and to the model's own markers.": attended,
     }
     rows = [
         WordWeight(view, word, round(value, 6))

@@ -32,7 +32,7 @@ def test_the_interval_is_near_the_normal_one():
 
 def test_a_reading_wraps_around_a_ring_and_not_a_line():
     assert Distribution("season", np.array([0.3, 0.1, 0.2, 0.4])).reading() == (
-        "winter; most likely winter to spring"
+        "in winter (40%); winter to spring (70%)"
     )
     ends = np.array([0.4, 0.1, 0.1, 0.05, 0, 0, 0, 0, 0.35])
     assert Distribution("duration", ends).likely_range(0.55) == ("seconds", "hours")

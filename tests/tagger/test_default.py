@@ -216,11 +216,14 @@ def test_a_paragraph_in_the_explorer_and_why():
     assert " ".join(words.options) == view.sentence.text.value and words.value == "sneezed,"
     assert view.sentence.colours.value.count("nth-child") == 2
     words.index = 4
-    assert "She *slept* for eight hours!" in view.body.value and "stated as" in view.body.value
-    for dimension, claim in (("duration", "hours"), ("season", "no typical"), ("frequency", "")):
+    assert "She *slept* for eight hours!" in view.figure.numbers and "stated as" in view.body.value
+    restored = tcsnb.explore([(view.sentence.text.value, 4)])
+    assert (restored.body.value, restored.code.value) == (view.body.value, view.code.value)
+    claims = {"duration": "lasts hours", "season": "no typical season", "frequency": "about"}
+    for dimension, claim in claims.items():
         view.dimension.value = dimension
         view.explanation.button.click()
-        assert f"{dimension}: {claim}" in view.explanation.figure.numbers
+        assert f"Why “{claim}" in view.explanation.figure.numbers
     view.sentence.text.value = "We ran. " * 600
     assert "annotate" in view.message.value and view.figure is None
 

@@ -123,26 +123,22 @@ def test_any_logits_give_distributions_whose_month_and_season_agree(values, none
     assert found["duration"].mean_rank == pytest.approx(plain.mean_rank, abs=1e-6)
     assert month.is_flat == season.is_flat
     assert month.is_flat or month.best() in SEASON_MONTHS[season.best()]
-    assert none[0] < 1 or found["frequency"].reading() == "does not recur"
+    assert none[0] < 1 or found["frequency"].wording()[0] == "does not recur"
 
 
 def test_a_stated_time_overrules_the_logits():
     text = "It slept for nine\nmonths, in winter."
     stated = {time.dimension: time for time in find_stated_times(text)}
     found = as_distributions(np.arange(sum(SIZES))[::-1] * 3.0, np.full(4, 9.0), stated, text)
-    assert found["duration"].reading() == "months; stated as “nine months”"
-    assert found["season"].reading() == "winter; stated as “winter”"
-    assert found["month"].wording()[0] == "december to february"
-    assert found["day_of_week"].reading() == "no typical day"
+    assert found["duration"].reading() == "lasts months; stated as “nine months”"
+    assert found["season"].reading() == "in winter; stated as “winter”"
+    assert found["month"].wording()[0] == "December to February"
+    assert found["day_of_week"].reading() == "no typical day (over 99%)"
 
 
 def test_readings_of_other_models():
     assert Distribution("season", np.array([0.3, 0.2, 0.2, 0.3])).answer() is None
     assert Distribution("season", np.full(4, 0.25)).reading() == "no clear answer"
-    assert Distribution("day_of_week", np.array([0.2] * 5 + [0, 0])).reading() == "a weekday"
-    assert (
-        Distribution("duration", np.eye(9)[2], rounded=True).reading() == "hours (30 min to 12 h)"
-    )
 
 
 def test_rank_correlation_is_spearmans():

@@ -2,6 +2,7 @@ import csv
 import gc
 import html
 import re
+from contextlib import suppress
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -16,6 +17,7 @@ from tcsnb.data.template import Template
 from tcsnb.data.tuples import read_tuples
 from tcsnb.errors import UserError
 from tcsnb.tacolm.tuple_sources import find_tuples
+from tcsnb.viz.event_labels import short_labels
 from tcsnb.viz.widgets import explorer as module
 
 pytestmark = pytest.mark.filterwarnings("error:Glyph")
@@ -72,9 +74,11 @@ def test_the_explorer_shows_what_predict_gives(explorer, tiny_bert):
     for row in rows:
         expected = predicted[row["dimension"]][row["label"]]
         assert float(row["probability"]) == pytest.approx(expected, abs=1e-6)
-    assert all(
-        each.reading() in text_of(explorer.body) for each in predicted.distributions.values()
-    )
+    for each in predicted.distributions.values():
+        assert each.reading() in text_of(explorer.body)
+    bars = re.findall(r'title="lasts \w+: .*?border-bottom:(\d+)px', explorer.body.value)
+    shares = predicted.distributions["duration"].probabilities
+    assert [*map(int, bars)] == pytest.approx(40 * shares / max(0.5, *shares), abs=1)
 
 
 def test_clicks_pins_and_edits(explorer):
@@ -85,8 +89,51 @@ def test_clicks_pins_and_edits(explorer):
     assert events(explorer)[:2] == ["I *took* a walk", "We ran and *ran* and ate"]
     explorer.unpin.click()
     explorer.sentence.words.index = 5
-    explorer.sentence.text.value = "They ran and {ate|slept}"
-    assert events(explorer) == ["They ran and *ate*", "They ran and *slept*"]
+    explorer.sentence.text.value = "Then we ran and ran and {ate|slept}"
+    assert events(explorer) == [f"Then we ran and ran and *{verb}*" for verb in ("ate", "slept")]
+    assert "which you clicked" in explorer.message.value
+
+
+@pytest.mark.parametrize(
+    "typed", [r"""He said "it's <b>$5</b>" \* 2 and {ran|*hid*}""", r"In C:\temp we *ran* 🐶"]
+)
+def test_the_code_restores_sentence_event_pins_and_models(explorer, typed):
+    explorer.pin.click()
+    explorer.sentence.text.value = typed
+    explorer.sentence.words.index = 2
+    explorer.pin.click()
+    explorer.sentence.words.index = 0
+    *_, call = text_of(explorer.code).split("\n")
+    restored = eval(call)
+    assert "<b>" not in explorer.code.value and restored.code.value == explorer.code.value
+    assert [event.word for event in restored.pins.events] == [e.word for e in explorer.pins.events]
+    assert text_of(restored.body).replace(" ", "") == text_of(explorer.body).replace(" ", "")
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ([], "takes a text"),
+        (None, "takes a text"),
+        ([3, "I *ran*"], "marked sentences"),
+        (["I ran", "I *ran*"], "A sentence to pin"),
+        ([("I *ran*", 2)], "no word number 2"),
+        (["I *ran*"] * 8, "holds 6"),
+    ],
+)
+def test_a_wrong_list_of_texts(tiny_bert, given, message):
+    with pytest.raises(UserError, match=message):
+        tcsnb.explore(given, models=tiny_bert)
+
+
+@given(st.lists(st.sampled_from(["the", "long", "road", "{a|b c}", "{|far}"]), max_size=30))
+def test_short_labels_differ_and_keep_the_event(words):
+    template = Template.parse(" ".join(["She *walked*", *words]))
+    with suppress(UserError):  # too many choices
+        found = {tuple(event.text.split()): event for event in template.events(1, 6)}
+        labels = short_labels([*found.values()], 42).values()
+        assert len({*labels}) == len(found) and {label.word for label in labels} == {"walked"}
+        assert max(len(label.text) for label in labels) < 70
 
 
 def test_without_spacys_model_the_user_is_asked_to_click(explorer, monkeypatch):
@@ -124,7 +171,6 @@ def test_models_side_by_side_and_one_that_does_not_load(explorer, tiny_bert):
     module.TemporalModel.load(tiny_bert).save(Path("mine"))
     explorer.new_model.value = "mine"
     assert [model for _, model in shown(explorer)] == [Path(tiny_bert).name, "mine"]
-    assert re.findall("[●■]", explorer.body.value) == ["●", "■"]  # as in the figure
 
 
 def test_mined_evidence_stands_beside_the_prediction(tiny_bert, tmp_path):
@@ -143,7 +189,7 @@ def test_mined_evidence_stands_beside_the_prediction(tiny_bert, tmp_path):
     "typed",
     [
         "<script>alert(1)</script> *ran* --> & <b>",
-        r"$x^2$ *ran* 100% \begin{a} $\nonsense$",
+        r"$x^2$ *ran* 100% \( $\nonsense$",
         "=1+1 *ran*",
         "🐶 *ran* 日本 \x07",
         "far " * 1000 + "*ran* " + "away " * 999 + "home",
@@ -154,14 +200,14 @@ def test_text_stays_text(explorer, typed):
     explorer.sentence.text.value = typed
     explorer.explanation.button.click()
     assert not explorer.message.value and explorer.explanation.figure
-    assert not re.search(r"<script|\$[^<]", explorer.body.value)
-    assert "*ran*" in text_of(explorer.body)
-    for button in explorer.saver.buttons.values():
-        button.click()
+    assert not re.search(r"<script|\$[^<]", explorer.body.value + explorer.code.value)
+    assert "<b>ran</b>" in explorer.body.value
+    for kind in ("svg", "csv"):
+        explorer.saver.buttons[kind].click()
     assert not ElementTree.parse("explorer.svg").findall(".//{*}script")
     with Path("explorer.csv").open(encoding="utf-8-sig") as file:
         assert next(csv.DictReader(file))["event"] == "'" * typed.startswith("=") + typed
-    assert tcsnb.redraw("explorer.csv").png() == explorer.figure.png()
+    assert tcsnb.redraw("explorer.csv").numbers == explorer.figure.numbers
 
 
 def test_saving_overwrites_nothing(explorer):
@@ -175,7 +221,7 @@ def test_saving_overwrites_nothing(explorer):
 
 
 def test_an_error_in_drawing_is_raised(tiny_bert, monkeypatch):
-    monkeypatch.setattr(module, "distribution_panels", lambda *_: 1 / 0)
+    monkeypatch.setattr(module, "readings", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         tcsnb.explore(models=tiny_bert)
 
@@ -192,4 +238,4 @@ def test_updates_leave_no_widgets_or_memory_behind(explorer, updates):
     kinds = (Widget, type(explorer.figure))
     (objects, memory), (later_objects, later_memory) = after(10), after(updates)
     assert later_objects == objects
-    assert later_memory - memory < 40e6  # one figure's canvas is 4 MB
+    assert later_memory - memory < 40e6

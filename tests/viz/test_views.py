@@ -104,5 +104,6 @@ def test_a_widget_leaves_a_picture_in_exported_html(figures_run, step):
         cell for cell in notebook.cells if "jupyter.widget-view" in str(cell.get("outputs"))
     ]
     page, _ = HTMLExporter(template_name="basic").from_notebook_node(notebook)
-    assert len(notebook.cells) == page.count('src="data:image/png;base64,') == 1
+    pictures = re.findall('src="data:image/png;base64,|class="tcsnb-readings"', page)
+    assert len(notebook.cells) == len(pictures) == 1
     assert "jupyter.widget-view" not in page

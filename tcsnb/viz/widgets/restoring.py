@@ -18,7 +18,7 @@ def restoring_call(pins: Sequence[Event], typed: Typed, options: Mapping[str, An
     text = typed if isinstance(typed, str) and not pins else [*map(marked, pins), typed]
     arguments = [repr(text), *(f"{name}={value!r}" for name, value in options.items())]
     code = as_text(f"import tcsnb\ntcsnb.explore({', '.join(arguments)})")
-    style = "white-space:pre-wrap;overflow-wrap:anywhere;user-select:all;margin:4px 0"
+    style = "white-space:pre-wrap;word-break:break-word;user-select:all;margin:4px 0"
     return (
         '<details style="line-height:1.4"><summary style="cursor:pointer;display:list-item">'
         f'Code that restores this view</summary><pre style="{style}">{code}</pre></details>'

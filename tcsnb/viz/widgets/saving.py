@@ -1,6 +1,6 @@
 """Buttons that save a view as a picture, or its numbers as CSV."""
 
-import os
+import re
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from tcsnb.viz.style import StyledFigure
 from tcsnb.viz.widgets.view import View
 
 KINDS = ("pdf", "svg", "png", "csv")
+_FOLDER = re.compile(r"[/\\]\.{0,2}$|^(\.\.?|~)$")
 
 
 class Saver(HBox):
@@ -34,8 +35,8 @@ class Saver(HBox):
             if self._view.figure is None:
                 raise UserError("There is no figure to save yet.")
             name = self.name.value.strip().removesuffix(f".{kind}")
-            if name and os.path.basename(name) in ("", ".", "..", "~"):  # a folder
-                name = os.path.join(name, self._usual_name)
+            if _FOLDER.search(name):
+                name = str(Path(name, self._usual_name))
             self.status.value = as_text(f"Saved {save_new(self._view.figure, name, kind)}")
         except UserError as error:
             self.status.value = as_text(str(error))

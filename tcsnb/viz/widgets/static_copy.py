@@ -15,7 +15,8 @@ _HIDE_DEAD_WIDGET = (
 )
 # A page that was loaded again has the live widget, but passes no update on to the copy.
 _OUTDATED = (
-    'content: "This page was reloaded, so saving keeps an earlier picture. Run the cell again."; '
+    'content: "The page was reloaded, so a save keeps an earlier picture of this view, '
+    'until you display it again."; '
     "display: block; border-left: 3px solid #E69F00; padding-left: 8px; "
     "animation: tcsnb-patience 3s step-end"
 )
