@@ -63,22 +63,19 @@ class Distribution:
         rises = np.diff(self.probabilities, prepend=-1, append=-1)
         return [self.labels[place] for place in np.flatnonzero((rises[:-1] > 0) & (rises[1:] <= 0))]
 
-    def likely_range(self, mass: float = 0.6) -> tuple[str, str]:
-        labels = self.likely_labels(mass)
-        return labels[0], labels[-1]
-
     def likely_labels(self, mass: float) -> list[str]:
         """The shortest run of labels around the likeliest that holds `mass`."""
         size, top = len(self.labels), int(self.probabilities.argmax())
         wraps = DIMENSIONS[self.dimension].shape == "circular"
-        runs = [
-            np.arange(start, start + length) % size
-            for length in range(1, size + 1)
-            for start in range(top - length + 1, top + 1)
-            if wraps or 0 <= start <= size - length
-        ]
-        enough = [run for run in runs if self.probabilities[run].sum() >= mass] or runs[-1:]
-        run = min(enough, key=lambda run: (len(run), -self.probabilities[run].sum()))
+        for length in range(1, size + 1):
+            runs = [
+                np.arange(start, start + length) % size
+                for start in range(top - length + 1, top + 1)
+                if wraps or 0 <= start <= size - length
+            ]
+            run = max(runs, key=lambda run: self.probabilities[run].sum())
+            if self.probabilities[run].sum() >= mass:
+                break
         return [self.labels[place] for place in run]
 
     def reading(self, rule: Rule = "top") -> str:

@@ -23,8 +23,13 @@ def _cut(event: Event, others: Sequence[Event], room: int) -> Event:
         pairs = enumerate(zip_longest(words, _words(other)))
         if (differs := next((n for n, (a, b) in pairs if a != b), None)) is not None:
             anchors.add(min(differs, len(words) - 1))
+
+    def distance(place: int) -> int:
+        """What follows an anchor says more than what goes before it."""
+        return min(max(place - anchor, 2 * (anchor - place)) for anchor in anchors)
+
     kept, length = set(), 0
-    for place in sorted(range(len(words)), key=lambda n: min(abs(n - a) for a in anchors)):
+    for place in sorted(range(len(words)), key=distance):
         length += len(words[place])
         if length > room and place not in anchors:
             break

@@ -35,7 +35,6 @@ _TICKS = {
     "season": "spring summer autumn winter",
 }
 _ROOMY = 4  # with more predictions, the bars are lower and the readings shorter
-_ROW = "display:flex;justify-content:space-between"
 
 
 def readings(predicted: Predicted, pinned: Collection[Event] = (), note: str = "") -> str:
@@ -61,8 +60,8 @@ def _legend_entry(
 ) -> str:
     models = " ".join(f"{_key(place)}&nbsp;{as_text(model)}" for model, place in places.items())
     before = ""
-    if len({*places.values()}) == 1:  # the colour stands for the event
-        before, models = _key(max(places.values())), as_text(", ".join(places))
+    if len({*places.values()}) == 1:  # the colour is the event's, and panels name several models
+        before, models = _key(max(places.values())), as_text(max(places)) * (len(places) == 1)
     pin = '<small style="border:1px solid;border-radius:8px;padding:0 6px">pinned</small>'
     parts = before, _emphasized(label), pin * (event in pinned), f"<small>&ensp;{models}</small>"
     return f'<div class="tcsnb-event" style="overflow-wrap:anywhere">{" ".join(parts)}</div>'
@@ -80,7 +79,7 @@ def _panel(
     parts = [f'<div style="font-size:14px"><b>{DIMENSIONS[name].title}</b></div>']
     for number, (event, label) in enumerate(labels.items(), 1):
         if len(labels) > 1:
-            parts.append(f'<div style="margin-top:6px"><small>{_emphasized(label)}</small></div>')
+            parts.append(f'<div style="margin-top:9px"><small>{_emphasized(label)}</small></div>')
         for model in (model for each, model in predicted if each == event):
             found, place = predicted[event, model][name], places[event, model]
             parts.append(_reading(found, place, model if several_models else "", roomy))
@@ -97,10 +96,10 @@ def _reading(found: Distribution, place: int, model: str, roomy: bool) -> str:
     said = f'<span style="opacity:0.7">{said}</span>' if found.is_flat else f"<b>{said}</b>"
     if more and (roomy or found.stated):
         said += f"<small>; {more}</small>"
-    aside = f'<small style="flex:0 0 auto;max-width:40%;padding-left:6px">{as_text(model)}</small>'
+    by = f'<div style="margin-top:5px;opacity:0.8"><small>{as_text(model)}</small></div>'
     return (
-        f'<div class="tcsnb-reading" style="{_ROW}" title="{html.escape(found.reading())}">'
-        f"<span>{_key(place)} {said}</span>{aside * bool(model)}</div>"
+        f'<div class="tcsnb-reading" title="{html.escape(found.reading())}">'
+        f"{by * bool(model)}{_key(place)} {said}</div>"
     )
 
 

@@ -35,7 +35,7 @@ def test_a_reading_wraps_around_a_ring_and_not_a_line():
         "in winter (40%); winter to spring (70%)"
     )
     ends = np.array([0.4, 0.1, 0.1, 0.05, 0, 0, 0, 0, 0.35])
-    assert Distribution("duration", ends).likely_range(0.55) == ("seconds", "hours")
+    assert Distribution("duration", ends).likely_labels(0.55) == ["seconds", "minutes", "hours"]
 
 
 def test_a_users_events(tmp_path):

@@ -224,6 +224,8 @@ def test_a_paragraph_in_the_explorer_and_why():
         view.dimension.value = dimension
         view.explanation.button.click()
         assert f"Why “{claim}" in view.explanation.figure.numbers
+    view.sentence.text.value = "Later she swam home"  # one pass finds the event and answers
+    assert tcsnb.explore("Later she *swam* home").body.value == view.body.value
     view.sentence.text.value = "We ran. " * 600
     assert "annotate" in view.message.value and view.figure is None
 

@@ -16,6 +16,7 @@ from tcsnb.models.hardware import choose_hardware
 from tcsnb.store.model_names import PLAIN_BERT, SHIPPED, TAGGER, is_tagger, model_title
 from tcsnb.store.run import inherited_caveats
 from tcsnb.tacolm.model import TemporalModel
+from tcsnb.tagger.inputs import MAX_PIECES
 from tcsnb.tagger.model import Tagger, load_predictor
 from tcsnb.tagger.whole_text import tag_text
 from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS
@@ -142,9 +143,15 @@ class Explorer(View):
         return event_target(self._loaded[name], event, self.dimension.value, self._hardware)
 
     def _main_event(self, sentence: str) -> tuple[int, int] | None:
-        if not any(map(is_tagger, self._chosen_models())):
+        if not (name := next(filter(is_tagger, self._chosen_models()), None)):
             return main_verb(sentence)
-        return self._tagger().main_events([sentence], self._hardware).get(sentence)
+        (found,) = self._tagger().find([sentence], self._hardware)
+        if not found:
+            return None
+        start, end, *_, distributions = max(found, key=lambda each: each.root)
+        if len(self._tagger().encode(sentence).spans) <= MAX_PIECES:  # `predict` would repeat it
+            self._predicted[Event(sentence, start, end), name] = distributions
+        return start, end
 
     def _all_events(self, text: str) -> list[Mark]:
         found = (each for part in tag_text(self._tagger(), text, self._hardware) for each in part)
