@@ -29,7 +29,7 @@ def draw_explorer() -> None:
     with (
         tempfile.TemporaryDirectory() as folder,
         lab_server(Path(folder)) as server,
-        browser_page(width=1120, scale=1.5) as page,
+        browser_page(width=1366, scale=1.5) as page,
     ):
         output = run_cell(page, server, 'import tcsnb\ntcsnb.explore("I *took* a {nap|vacation}")')
         output.screenshot(path=HERE / "explorer.png")

@@ -46,7 +46,7 @@ def readings(predicted: Predicted, pinned: Collection[Event] = (), note: str = "
         _legend_entry(event, label, {m: n for (e, m), n in places.items() if e == event}, pinned)
         for event, label in short_labels(events, 200).items()
     ]
-    labels = short_labels(events, 42)
+    labels = short_labels(events, 37)
     panels = "".join(_panel(name, predicted, places, labels) for name in MAIN_DIMENSIONS)
     return (
         '<div class="tcsnb-readings" style="max-width:1060px;font-size:13px;line-height:1.35">'
