@@ -24,7 +24,7 @@ from tcsnb.tagger.inputs import OUTPUTS
 from tcsnb.tagger.model import Tagger
 from tcsnb.tagger.network import SEASONS
 from tcsnb.temporal.dimensions import DIMENSIONS
-from tcsnb.temporal.phrases import phrase
+from tcsnb.temporal.plain_english import phrase
 
 _WORD = re.compile(r"\w+(?:['’-]\w+)*|\S")
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from tcsnb.temporal.dimensions import DIMENSIONS, WORKING_DAYS
 from tcsnb.temporal.distances import distance_matrix
-from tcsnb.temporal.phrases import NO_LABEL, ROUNDED_SPANS, percent, phrase, range_phrase
+from tcsnb.temporal.plain_english import NO_LABEL, ROUNDED_SPANS, percent, phrase, range_phrase
 
 Rule = Literal["top", "least_distance"]
 

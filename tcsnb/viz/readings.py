@@ -10,7 +10,7 @@ from collections.abc import Collection, Mapping
 from tcsnb.data.marked_events import Event
 from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS
 from tcsnb.temporal.distributions import Distribution
-from tcsnb.temporal.phrases import percent, phrase
+from tcsnb.temporal.plain_english import percent, phrase
 from tcsnb.viz.distribution_plots import curve_styles
 from tcsnb.viz.event_labels import short_labels
 from tcsnb.viz.markup import as_text, paragraph

@@ -3,7 +3,7 @@ import pytest
 
 from tcsnb.temporal.dimensions import DIMENSIONS
 from tcsnb.temporal.distributions import Distribution
-from tcsnb.temporal.phrases import percent, phrase
+from tcsnb.temporal.plain_english import percent, phrase
 
 DAYS = np.array([0, 0, 0.16, 0.74, 0.1, 0, 0, 0, 0])
 HOURS = np.array([0, 0.3, 0.5, 0.2, 0, 0, 0, 0, 0])
