@@ -207,8 +207,12 @@ def test_a_saved_notebook_keeps_the_last_picture_and_the_way_back(user):
         assert page.evaluate("window.ran") is None and not page.locator("mjx-container").count()
         expect(page.get_by_text("Error displaying widget")).to_be_hidden()
 
-    page.reload()  # the kernel lives on, but JupyterLab no longer updates the copy
+    saved = path.read_bytes()
     user.enter("He *slept*")
+    user.sees("took", "slept")
+    page.goto("about:blank")
+    path.write_bytes(saved)  # in case of an automatic save
+    page.goto(f"{server['url']}lab/tree/{path.name}")  # the kernel is ahead of the copy
     user.sees("took", "slept")
     warning = "copy => getComputedStyle(copy, '::before').content"
     assert "earlier picture" in page.locator(".tcsnb-copy").evaluate(warning)
