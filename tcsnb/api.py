@@ -175,21 +175,23 @@ def annotate(text: str, *, model: str | Path = TAGGER, device: str = "auto") -> 
 
 
 def explore(
-    text: str = "I *took* a {walk|vacation}",
+    text: str | Sequence[str | tuple[str, int]] = "I *took* a {walk|vacation}",
     *,
-    models: str | Path | Sequence[str | Path] = TAGGER,
+    models: Any = TAGGER,
+    prompts: Mapping[str, str] | None = None,
     tuples: str | Path | None = None,
     answerer: str | Path | None = None,
     device: str = "auto",
 ) -> Explorer:
     """A widget that shows an event's distributions, for one model or several side by side.
 
+    Of a list of texts, the last goes into the box and the others are pinned.
     `tuples` is a tuple file or the run that made one; its counts and sentences are shown too.
     `answerer` is a fine-tuned model or ensemble, which then takes questions about the sentence.
     """
     from tcsnb.viz.widgets.explorer import Explorer
 
-    return Explorer(text, _flattened([models]), tuples, answerer, device)
+    return Explorer(text, _listed_models(models), tuples, answerer, device, prompts)
 
 
 def evaluate(
@@ -206,8 +208,8 @@ def evaluate(
     from tcsnb.predicting.model_comparison import compare_models
 
     if not isinstance(models, Mapping):
-        listed = [models] if callable(models) or isinstance(models, str | Path) else [*models]
-        names = [model_title(each) if callable(each) else str(each) for each in listed]
+        listed = _listed_models(models)
+        names = [model_title(each) if callable(each) else each for each in listed]
         models = {
             f"{name} ({number})" if names.count(name) > 1 else name: each
             for number, (name, each) in enumerate(zip(names, listed, strict=True), 1)
@@ -333,6 +335,11 @@ def _flattened(arguments: Sequence[Any]) -> list[str]:
     """Each argument may be one item or a list of them."""
     lists = ([each] if isinstance(each, str | Path) else each for each in arguments)
     return [str(item) for items in lists for item in items]
+
+
+def _listed_models(models: Any) -> list[str | Callable]:
+    listed = [models] if callable(models) or isinstance(models, str | Path) else models
+    return [each if callable(each) else str(each) for each in listed]
 
 
 def _progress() -> ProgressLines:

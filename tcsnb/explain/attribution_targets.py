@@ -15,15 +15,18 @@ from torch.nn.functional import logsigmoid
 from tcsnb.data.marked_events import Event
 from tcsnb.data.mctaco import Candidate
 from tcsnb.data.template import Span
+from tcsnb.errors import UserError
 from tcsnb.finetuning.answerer import Answerer
 from tcsnb.models.batch import Tokens
 from tcsnb.models.hardware import Hardware
 from tcsnb.models.heads import word_logits
+from tcsnb.models.predictor import Predictor
 from tcsnb.tacolm.model import TemporalModel
 from tcsnb.tagger.inputs import OUTPUTS
 from tcsnb.tagger.model import Tagger
 from tcsnb.tagger.network import SEASONS
 from tcsnb.temporal.dimensions import DIMENSIONS
+from tcsnb.temporal.plain_english import phrase
 
 _WORD = re.compile(r"\w+(?:['’-]\w+)*|\S")
 
@@ -58,11 +61,13 @@ class AttributionTarget:
 
 
 def event_target(
-    system: Tagger | TemporalModel, event: Event, dimension: str, hardware: Hardware
+    system: Predictor, event: Event, dimension: str, hardware: Hardware
 ) -> AttributionTarget:
     """The score is the log-probability of the dimension's likeliest label."""
     if isinstance(system, Tagger):
         return _tagger_target(system, event, dimension, hardware)
+    if not isinstance(system, TemporalModel):
+        raise UserError("Only a tagger, a TacoLM and uncased BERT can be explained.")
     event = event.closed
     model, vocabulary, tokens = system.model, system.vocabulary, system.query(event, dimension)
     best = system.predict([event], hardware, [dimension])[0][dimension].best()
@@ -77,9 +82,9 @@ def event_target(
     else:
         character, place = event.end, tokens.read[0]
     spans, owners = _align(vocabulary.tokenizer, event.text, character, tokens.ids, place)
-    claim = f"{DIMENSIONS[dimension].title.lower()}: {best}"
+    claim, reader = phrase(dimension, best), "the blank that the model fills in"
     return AttributionTarget(
-        model, tokens, vocabulary.mask, event.text, spans, owners, score, claim, "the value"
+        model, tokens, vocabulary.mask, event.text, spans, owners, score, claim, reader
     )
 
 
@@ -108,10 +113,11 @@ def _tagger_target(
     tokenizer, tokens = tagger.network.tokenizer, replace(window.tokens, read=[tagged.position])
     character = int(window.spans[tagged.position - 1, 0])
     spans, owners = _align(tokenizer, window.text, character, window.ids, tagged.position)
-    claim = f"{DIMENSIONS[dimension].title.lower()}: {found.wording()[0]}"
+    by_label = not found.stated and (output == "duration" or not found.is_flat)
+    claim = phrase(dimension, found.best()) if by_label else found.wording()[0].strip("“”")
     mask = tokenizer.mask_token_id
     return AttributionTarget(
-        tagger.encoder, tokens, mask, window.text, spans, owners, score, claim, "the event"
+        tagger.encoder, tokens, mask, window.text, spans, owners, score, claim, "the event's word"
     )
 
 
@@ -133,7 +139,7 @@ def answer_target(
     spans, owners = _align(tokenizer, text, len(asked) + 1, tokens.ids, place)
     mask = tokenizer.mask_token_id or tokenizer.unk_token_id
     return AttributionTarget(
-        model, tokens, mask, text, spans, owners, score, "yes", "the first token"
+        model, tokens, mask, text, spans, owners, score, "yes", "the classifier"
     )
 
 

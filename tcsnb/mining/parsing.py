@@ -76,13 +76,6 @@ def has_parser() -> bool:
     return True
 
 
-def main_verb(text: str) -> tuple[int, int] | None:
-    """The character span of the first main verb of `text`, or None if it has no verb."""
-    tokens = sorted(load_parser()(text), key=lambda token: token.dep_ != "ROOT")
-    verbs = (token for token in tokens if _is_verb(token) and token.dep_ != "amod")
-    return next(map(_span, verbs), None)
-
-
 def governing_verb(sentence: str, span: tuple[int, int]) -> tuple[int, int] | None:
     """The nearest verb above these characters in the parse."""
     words = load_parser()(sentence).char_span(*span, alignment_mode="expand")

@@ -22,6 +22,7 @@ from tcsnb.store.tables import Table
 from tcsnb.store.text import inert
 from tcsnb.tasks.labelled_sets import LABELLED_SETS, read_labelled_events, set_caveats
 from tcsnb.temporal.distributions import Distribution
+from tcsnb.viz import markup
 
 Model = str | Path | Callable
 # Each score's heading, the factor that it is shown with, and its digits
@@ -89,6 +90,12 @@ class ModelComparison:
 
     def __repr__(self) -> str:
         return self.table().text()
+
+    def _repr_html_(self) -> str:
+        table = self.table()
+        header, *rows = ([*map(markup.as_text, row)] for row in [table.header, *table.rows])
+        notes = (markup.paragraph(markup.as_text(note)) for note in table.notes)
+        return markup.table(header, rows) + "".join(notes)
 
     def save(self, path: Path) -> None:
         """`predictions` as CSV."""

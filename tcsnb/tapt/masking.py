@@ -51,8 +51,8 @@ def _users_probabilities(function: Callable, words: Words) -> np.ndarray:
         if len(found) == len(words) and ((found >= 0) & (found <= 1)).all():
             return found
     raise UserError(
-        f"The masking {getattr(function, '__name__', function)} must return a probability from 0 to "
-        f"1 for each word. For {len(words)} words it returned {returned!r:.80}."
+        f"The masking {getattr(function, '__name__', function)} must return a probability from 0 "
+        f"to 1 for each word. For {len(words)} words it returned {returned!r:.80}."
     )
 
 

@@ -11,9 +11,11 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from pydantic import Field
 
+from tcsnb.data.marked_events import parse_event
 from tcsnb.errors import UserError
 from tcsnb.temporal.dimensions import DIMENSIONS, MAIN_DIMENSIONS, UNIT_SECONDS
 from tcsnb.temporal.distributions import Distribution
+from tcsnb.viz.event_labels import short_labels
 from tcsnb.viz.numbers import check_total, redrawable
 from tcsnb.viz.style import (
     COLOURS,
@@ -124,7 +126,8 @@ def add_legend(target: Figure | Axes, curves: Curves, inches: float, **options: 
     else:
         shared = words.pop() if len(words) == 1 else ""
         title = shared and f"Event: {drawable(shared)[:room]}"
-        entries = [(_plain(e, room, not shared), _look(n, 0)) for n, e in enumerate(events)]
+        labels = _told_apart(events, room - (0 if shared else 12))
+        entries = [(_plain(e, room + 12, not shared), _look(n, 0)) for n, e in enumerate(labels)]
         grey = {"color": "0.45", "marker": ""}
         by_line = [(drawable(model)[:room], _look(0, n) | grey) for n, model in enumerate(models)]
         entries += by_line if models[1:] else []
@@ -165,6 +168,15 @@ def _events_and_models(keys: Collection[Key]) -> list[list[str]]:
 def _look(colour: int, line: int) -> dict[str, Any]:
     marks = {"marker": MARKERS[colour], "markersize": 3, "linewidth": 1.2}
     return {"color": COLOURS[colour], "linestyle": _LINES[line], **marks}
+
+
+def _told_apart(events: list[str], room: int) -> list[str]:
+    try:
+        parsed = [parse_event(each) for each in events]
+    except UserError:  # a title, and no marked sentence
+        return [shortened(each, room) for each in events]
+    short = short_labels(parsed, room)
+    return [short[each].marked for each in parsed]
 
 
 def _plain(marked: str, room: int, name_event: bool = True) -> str:
