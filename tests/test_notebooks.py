@@ -364,7 +364,7 @@ def test_each_parameter_of_tapt_reaches_the_library(reaching):
     *rates, stop_words, time_words = calls.Strategy.arguments
     assert rates == ["tfidf_threshold", 0.6, 0.7, 0.2] and time_words == {"hours", "before"}
     assert "after" in stop_words and "before" not in stop_words
-    assert calls.TaptObjective.arguments[3:] == (40, False)
+    assert calls.TaptObjective.arguments[3:] == (40, False, 1)
     given |= {"corpus": ["text.txt"], "test_text": str(SAMPLE_NAMES["sample/test"])}
     _, calls = reaching("02", given, "tapt.question_pairs", "tapt.corpus_pairs")
     assert calls.corpus_pairs.arguments == (["text.txt"], 7)
