@@ -60,6 +60,7 @@ __all__ = [
     "NonNegativeInt",
     "Optional",
     "OutputPath",
+    "OwnEvents",
     "PaperTable",
     "PlanRows",
     "PositiveFloat",
@@ -72,6 +73,7 @@ __all__ = [
     "Questions",
     "Run",
     "StopWords",
+    "TaggerModel",
     "TargetRule",
     "TaskData",
     "Ties",
@@ -90,10 +92,12 @@ Events = str  # a set that `evaluate` knows, such as realnews, or a file of labe
 File = str  # a file or a folder that must exist
 Model = str  # a hub name, a folder, or a finished run
 OutputPath = str  # a file or a folder to write to, whose contents do not count
+OwnEvents = str  # "sample", or a file of labelled events that is large enough to split
 PublicData = Literal["udstime", "tempeval3"]
 Questions = str  # a data name such as "mctaco/dev", or a labelled file in MC-TACO's format
 QuestionText = str  # the same, but a file needs no labels
 StopWords = str  # sklearn, sklearn_less_time or nltk
+TaggerModel = str  # "tagger", or a folder or a finished run that holds one
 TaskData = str  # the data name of any fine-tuning task, or a labelled file of questions
 Tuples = str  # "sample", "labelled", a tuple file, or the run that made one
 WordList = str  # a file of one word a line

@@ -157,6 +157,7 @@ def test_the_light_commands_do_not_import_torch(tmp_path):
 def test_every_bundled_plan_passes_its_checks(plan, tmp_path):
     overrides = {
         "my_corpus": {"extract.corpus": "sample"},
+        "my_events": {"train.events": "sample"},
         "my_questions": {"finetune.train_data": "sample/dev"},
     }.get(plan)
     result = tcsnb.run(plan, set=overrides, out=tmp_path, dry_run=True)

@@ -170,12 +170,21 @@ def tagger(stage):
     stage.run("small", model=stage.bert, max_sentences=24, batch_size=8, adapter_rank=4)
 
 
-def tagger_evaluation(stage):
+def untrained_tagger(stage):
     network = tagging.Network(stage.bert)
     torch.manual_seed(0)
     network.heads = type(network.heads)(network.encoder.config.hidden_size)
     network.save(stage.folder / "untrained")
-    stage.run("untrained", "labelled.*", model=str(stage.folder / "untrained"))
+    return str(stage.folder / "untrained")
+
+
+def tagger_evaluation(stage):
+    stage.run("untrained", "labelled.*", model=untrained_tagger(stage))
+
+
+def own_events(stage):
+    given = {"model": untrained_tagger(stage), "sets": [], "epochs": 1, "replay": 0.2}
+    stage.run("sample", "sentences.*", "held_out.values", "held_out.normalized.*", **given)
 
 
 @pytest.fixture(scope="module")

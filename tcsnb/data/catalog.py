@@ -135,6 +135,7 @@ TAGGER_SETS = ("udstime", "tempeval3")
 SAMPLES = Path(__file__).parent / "sample"
 EVERYDAY = SAMPLES / "everyday.tsv"
 BEHAVIOUR = SAMPLES / "behaviour.tsv"
+OPERATIONS = SAMPLES / "operations.tsv"
 LABELLED = Path(__file__).parent / "labelled"
 SAMPLE_NAMES = {
     "sample/dev": SAMPLES / "questions_dev.tsv",

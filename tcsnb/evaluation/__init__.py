@@ -6,6 +6,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submod_attrs={
         "bootstrap": ["mean_interval"],
+        "changes": ["change_metrics"],
         "clusters": ["project", "separation"],
         "comparison": ["compare_with_paper"],
         "em_f1": ["log_losses", "score_predictions"],

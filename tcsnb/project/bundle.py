@@ -22,6 +22,7 @@ STAGE_VERSIONS = {
     "tour": 1,
     "tagger": 1,
     "tagger_evaluation": 1,
+    "own_events": 1,
 }
 
 # A wheel carries the two folders inside the package; a checkout has them beside it.

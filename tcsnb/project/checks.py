@@ -9,6 +9,7 @@ from tcsnb.data import sources
 from tcsnb.data.catalog import (
     BENCHMARKS,
     DATA_SETS,
+    OPERATIONS,
     PUBLIC_NAMES,
     SAMPLE_NAMES,
     TAGGER_SETS,
@@ -20,10 +21,11 @@ from tcsnb.data.mctaco import read_candidates
 from tcsnb.errors import UserError, suggest
 from tcsnb.runs.project import Input, InputCheck, local_input, output_path
 from tcsnb.store.digest import digest_file, digest_of
-from tcsnb.store.model_names import find_model
+from tcsnb.store.model_names import find_model, is_tagger
 from tcsnb.store.snapshot import Snapshot, model_files
 from tcsnb.tapt import words
 from tcsnb.tasks.labelled_sets import LABELLED_SETS, read_labelled_events, set_name
+from tcsnb.tasks.own_events import read_own_events
 from tcsnb.tasks.sets import NAMED_SETS, read_file
 
 
@@ -79,6 +81,13 @@ def _check_events(value: str, base: Path) -> Input:
     return local_input(value, base)
 
 
+def _check_own_events(value: str, base: Path) -> Input:
+    read_own_events(value, base)
+    if value == SAMPLE:
+        return Input(value, digest_file(OPERATIONS), value)
+    return local_input(value, base)
+
+
 def _check_corpus(value: str, base: Path) -> Input:
     if not value:
         raise UserError("name your text, as in --set extract.corpus=FOLDER.")
@@ -128,6 +137,12 @@ def _check_model(value: str, base: Path) -> Input:
     return Input(snapshot.path, snapshot.digest, name, prefetch=download, snapshot=snapshot)
 
 
+def _check_tagger(value: str, base: Path) -> Input:
+    if not is_tagger(find_model(value, base)):
+        raise UserError(f"{value!r} is no tagger. Give `tagger`, or a run that trained one.")
+    return _check_model(value, base)
+
+
 CHECKS: dict[str, InputCheck] = {
     "Benchmark": _check_benchmark,
     "Corpus": _check_corpus,
@@ -136,10 +151,12 @@ CHECKS: dict[str, InputCheck] = {
     "File": local_input,
     "Model": _check_model,
     "OutputPath": output_path,
+    "OwnEvents": _check_own_events,
     "PublicData": _check_public_data,
     "Questions": _check_questions,
     "QuestionText": partial(_check_questions, labelled=False),
     "StopWords": _check_stop_words,
+    "TaggerModel": _check_tagger,
     "TaskData": _check_task_data,
     "WordList": _check_word_list,
 }

@@ -18,6 +18,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "model": ["Tagger", "mark_events"],
         "network": ["Network"],
         "objective": ["LossWeights", "TaggerObjective"],
+        "own_examples": ["own_sentences", "replay_sentences"],
         "scores": [
             "Score",
             "as_metrics",

@@ -36,6 +36,16 @@ class Logits(NamedTuple):
         return self.values.split(SIZES, -1)[OUTPUTS.index(dimension)]
 
 
+class Factors(NamedTuple):
+    """A low-rank change to a layer's weights, which is `up @ down`."""
+
+    up: Tensor
+    down: Tensor
+
+    def plus(self, other: "Factors") -> "Factors":
+        return Factors(torch.cat([self.up, other.up], 1), torch.cat([self.down, other.down]))
+
+
 class Heads(nn.Module):
     """All take the encoder's final states. They are small, so they stay in float32."""
 
@@ -79,6 +89,7 @@ class Network(nn.Module):
         self.heads = Heads(self.encoder.config.hidden_size)
         self.base, self.revision = base, revision or hub_revision(base)
         self.frozen_layers = 0
+        self._merged: dict[str, Factors] = {}  # by layer: what `load` added to its weights
 
     def forward(self, batch: PackedBatch) -> tuple[Tensor, Tensor]:
         """The state of every piece, as (pieces, width), and each sentence's mean."""
@@ -94,12 +105,16 @@ class Network(nn.Module):
         self.frozen_layers = frozen_layers
 
     def save(self, folder: Path) -> None:
-        """What was learnt, in half precision. The encoder's own weights stay where they are."""
+        """All that was learnt since the base model, whose own weights stay where they are."""
         weights = {f"heads.{name}": value for name, value in self.heads.state_dict().items()}
+        changes = dict(self._merged)
         for name, module in self.encoder.named_modules():
             if hasattr(module, "lora_A"):
-                weights[f"{name}.down"] = module.lora_A["default"].weight
-                weights[f"{name}.up"] = module.lora_B["default"].weight * module.scaling["default"]
+                up = module.lora_B["default"].weight * module.scaling["default"]
+                new = Factors(up.cpu(), module.lora_A["default"].weight.cpu())
+                changes[name] = changes[name].plus(new) if name in changes else new
+        for name, change in changes.items():
+            weights[f"{name}.up"], weights[f"{name}.down"] = change
         config = {
             "format_version": FORMAT_VERSION,
             "base": self.base,
@@ -126,6 +141,7 @@ class Network(nn.Module):
         except (OSError, ValueError, KeyError, SafetensorError) as error:
             raise UserError(f"The tagger {str(name)!r} could not be loaded: {error!r}") from None
         for layer in (key.removesuffix(".up") for key in weights if key.endswith(".up")):
-            change = weights[f"{layer}.up"] @ weights[f"{layer}.down"]
-            network.encoder.get_submodule(layer).weight.data += change
+            change = Factors(weights[f"{layer}.up"], weights[f"{layer}.down"])
+            network.encoder.get_submodule(layer).weight.data += change.up @ change.down
+            network._merged[layer] = change
         return network.eval()

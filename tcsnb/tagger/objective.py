@@ -14,6 +14,7 @@ from tcsnb.tagger.examples import KnownEvent, Sentence
 from tcsnb.tagger.inputs import OUTPUTS, Encoded, Link
 from tcsnb.tagger.network import SEASONS, SIZES, Network
 from tcsnb.tagger.targets import is_stated, label_target, rating_target
+from tcsnb.temporal.dimensions import DIMENSIONS
 from tcsnb.training.objective import Objective
 
 
@@ -54,7 +55,7 @@ class TaggerObjective(Objective):
     def collate(self, part: Sequence[int], whole: Sequence[int]) -> Batch:
         inputs, words, events, known, links, offset = [], [], [], [], [], 0
         for number, sentence in enumerate(self._sentences[index] for index in part):
-            encoded = Encoded.of(sentence.text, self.network.tokenizer).around(0)
+            encoded = Encoded.of(sentence.text, self.network.tokenizer).around(sentence.focus)
             placed = [
                 (at[0], e) for e in sentence.events if (at := encoded.positions(e.start, e.end))
             ]
@@ -67,7 +68,7 @@ class TaggerObjective(Objective):
                 events.append((offset + position, number))
                 known.append(event)
                 for link, time in zip(encoded.links(position), encoded.stated, strict=True):
-                    if event.gold:
+                    if time.dimension in event.gold:
                         holds = is_stated(time, event.gold[time.dimension])
                         links.append((*link.shifted(offset), holds))
             inputs.append(encoded.tokens)
@@ -77,7 +78,7 @@ class TaggerObjective(Objective):
             _rows(words, 3).long(),
             _rows(events, 2).long(),
             _rows([self._values(event) for event in known], sum(SIZES)),
-            self._weights.teacher * _rows([e.teacher.get("season", [0] * 4) for e in known], 4),
+            _rows([self._target(event, "season") for event in known], SEASONS.shape[1]),
             self._weights.crowd * _rows([rating_target(e.ratings) for e in known], SIZES[0]),
             _rows([_none(event) for event in known], len(OUTPUTS) - 1),
             _rows(links, len(Link._fields) + 1).long(),
@@ -104,18 +105,20 @@ class TaggerObjective(Objective):
             )
 
     def _values(self, event: KnownEvent) -> np.ndarray:
+        return np.concatenate([self._target(event, name) for name in OUTPUTS])
+
+    def _target(self, event: KnownEvent, name: str) -> np.ndarray:
         """The label where there is one. Where there is none, the teacher's best guess."""
-        targets = []
-        for name, size in zip(OUTPUTS, SIZES, strict=True):
-            if name in event.gold and event.gold[name].labels:
-                targets.append(label_target(name, event.gold[name]))
-            else:
-                targets.append(self._weights.teacher * event.teacher.get(name, np.zeros(size)))
-        return np.concatenate(targets)
+        if name in event.gold and event.gold[name].labels:
+            return label_target(name, event.gold[name])
+        nothing = np.zeros(len(DIMENSIONS[name].labels))
+        return self._weights.teacher * event.teacher.get(name, nothing)
 
 
 def _none(event: KnownEvent) -> list[int]:
-    return [int(not event.gold[name].labels) if event.gold else -1 for name in OUTPUTS[1:]]
+    said = {name: int(not gold.labels) for name, gold in event.gold.items()}
+    said.setdefault("month", said.get("season", -1))  # the two share an output
+    return [said.get(name, -1) for name in OUTPUTS[1:]]
 
 
 def _binary(logits: Tensor, truth: Tensor) -> Tensor:

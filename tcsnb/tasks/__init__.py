@@ -7,6 +7,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     submod_attrs={
         "definitions": ["Task"],
         "labelled_sets": ["LABELLED_SETS", "read_labelled_events", "set_caveats"],
+        "own_events": ["own_caveats", "read_own_events", "split_events", "without_sentences"],
         "sets": ["read_test", "read_training", "unseen"],
     },
 )
