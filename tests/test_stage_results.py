@@ -184,7 +184,7 @@ def tagger_evaluation(stage):
 
 def own_events(stage):
     given = {"model": untrained_tagger(stage), "sets": [], "epochs": 1, "replay": 0.2}
-    stage.run("sample", "sentences.*", "held_out.values", "held_out.normalized.*", **given)
+    stage.run("sample", "sentences.*", "held_out.values", **given)
 
 
 @pytest.fixture(scope="module")
