@@ -7,6 +7,13 @@ tagger:
   notes:
     - The tagger is the one that comes with tcsnb, and was trained on the training split of UDS-Time.
     - RealNews is a normalized distance, so lower is better. For the others, higher is.
+my_events:
+  step: train
+  metric: held_out.accuracy.change
+  headline: The tagger, after 225 events of computer operations
+  title: The tagger, trained on 225 events of running computer systems
+  notes:
+    - Another 75 events are held out. A change is after minus before, on the same rows.
 mctaco_best:
   step: final
   headline: Mean of DeBERTa and RoBERTa
