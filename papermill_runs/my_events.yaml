@@ -1,5 +1,5 @@
 # tcsnb run my_events --set train.events=FILE
-# --set train.sets=[behaviour,everyday,realnews] adds a set that people labelled.
+# --set "train.sets=[behaviour,everyday,realnews]" adds a set that people labelled.
 format_version: 1
 title: The tagger, trained on your events
 description: >-

@@ -77,6 +77,11 @@ CLAIMS = {
         "['duration_range', 'frequency_range']",
     },
     "12": {"One mean hides the weakest kind": "shares.min() < outcomes.passed.mean() - 0.05"},
+    "13": {
+        "more accurate in their domain": "comparison.scores[1]['differences']['accuracy']"
+        "['interval'][0] > 0",
+        "Expect a shallow curve": "sum(log.losses[-20:]) > 0.7 * sum(log.losses[:20])",
+    },
 }
 ASK = """
 def ask(model, row):

@@ -10,7 +10,7 @@ tagger:
 my_events:
   step: train
   metric: held_out.accuracy.change
-  headline: The tagger, after 225 events of computer operations
+  headline: Accuracy after 225 events of one domain
   title: The tagger, trained on 225 events of running computer systems
   notes:
     - Another 75 events are held out. A change is after minus before, on the same rows.
