@@ -7,7 +7,7 @@ it, with the list of notes that follows that table. Under a new marker, the tabl
 import re
 from pathlib import Path
 
-from tcsnb.project.measured import measured_table
+from tcsnb.project.measured import results_table
 
 PAGE = Path(__file__).with_name("results.md")
 MARKED = re.compile(
@@ -17,7 +17,7 @@ MARKED = re.compile(
 
 def updated(page: str) -> str:
     def table(marker: re.Match[str]) -> str:
-        return f"{marker[1]}\n{measured_table(marker[2], marker[3]).formatted().markdown()}"
+        return f"{marker[1]}\n{results_table(marker[2], marker[3]).markdown()}"
 
     return MARKED.sub(table, page.rstrip("\n") + "\n")
 

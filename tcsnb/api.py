@@ -305,12 +305,15 @@ def results(plan: str | None = None, *, profile: str | None = None) -> DataFrame
     """What the project has measured, with nothing trained or downloaded.
 
     A plan's table has a row for each setting and metric, with `mean` beside `published`, and
-    percentages as fractions. With no plan, there is a row for each measured plan.
+    percentages as fractions. With no plan, there is a row for each measured plan, and with
+    "verdicts" one for each claim of the papers.
     """
     from pandas import DataFrame
 
-    from tcsnb.project.measured import headlines, measured_table
+    from tcsnb.project.measured import VERDICTS, headlines, measured_table, verdicts
 
+    if plan == VERDICTS:
+        return DataFrame(each.record() for each in verdicts())
     if plan is None:
         return DataFrame(each | {"notes": " ".join(each["notes"])} for each in headlines(profile))
     frame = DataFrame(measured_table(plan, profile).records())

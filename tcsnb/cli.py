@@ -126,15 +126,15 @@ def report(
 @app.command()
 def results(
     plan: Annotated[
-        str | None, typer.Argument(metavar="[PLAN]", help="With none, list the measured plans.")
+        str | None, typer.Argument(metavar="[PLAN]", help="Or verdicts. With none, list the plans.")
     ] = None,
     profile: Annotated[str | None, typer.Option(metavar="NAME", help="full or laptop.")] = None,
     latex: Annotated[bool, typer.Option("--latex", help="Print a booktabs table.")] = False,
 ) -> None:
     """Print what the project has measured, beside the papers' scores. Nothing is trained."""
-    from tcsnb.project.measured import measured_table, overview
+    from tcsnb.project.measured import results_table
 
-    table = measured_table(plan, profile).formatted(plan) if plan else overview(profile)
+    table = results_table(plan, profile)
     print(table.latex() if latex else table.text(get_terminal_size((120, 24)).columns), end="")
 
 

@@ -6,6 +6,6 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
     __name__,
     submod_attrs={
         "bundle": ["PROJECT", "STAGE_VERSIONS"],
-        "measured": ["measured_table", "overview", "restore_parameters", "restore_runs"],
+        "measured": ["measured_table", "restore_parameters", "restore_runs", "results_table"],
     },
 )

@@ -12,6 +12,7 @@ from typing import Any
 import yaml
 
 from tcsnb.errors import UserError, suggest
+from tcsnb.evaluation.claims import Verdict, judge, read_claims, verdict_table
 from tcsnb.project.bundle import PROJECT
 from tcsnb.runs.plan import load_plan
 from tcsnb.store import run as files
@@ -20,6 +21,7 @@ from tcsnb.store.results import ResultTable
 from tcsnb.store.tables import Table, footnotes
 
 RESULTS = PROJECT.plans / "results"
+VERDICTS = "verdicts"  # asked for like a plan
 
 
 def exports() -> dict[str, dict[str, Path]]:
@@ -36,7 +38,7 @@ def export_of(plan: str, profile: str | None = None) -> Path:
                 f"{plan} has no stored results; `tcsnb run {plan}` would make them. "
                 f"These have: {', '.join(known)}."
             )
-        raise UserError(f"No stored results named {plan!r}.{suggest(plan, known)}")
+        raise UserError(f"No stored results named {plan!r}.{suggest(plan, [*known, VERDICTS])}")
     profiles = known[plan]
     if profile and profile not in profiles:
         raise UserError(f"{plan} was measured with the profile {', '.join(profiles)} only.")
@@ -73,6 +75,22 @@ def headlines(profile: str | None = None) -> list[dict[str, Any]]:
     return found
 
 
+def verdicts() -> list[Verdict]:
+    """Each claim of the papers, judged by the largest profile that was measured."""
+    plans = exports()
+    return [
+        judge(claim, measured_table(claim.plan) if claim.plan in plans else None)
+        for claim in read_claims()
+    ]
+
+
+def results_table(plan: str | None, profile: str | None = None) -> Table:
+    """What `tcsnb results` prints."""
+    if plan == VERDICTS:
+        return verdict_table(verdicts())
+    return measured_table(plan, profile).formatted(plan) if plan else overview(profile)
+
+
 def overview(profile: str | None = None) -> Table:
     listed = headlines(profile)
     marks, notes = footnotes([each["notes"] for each in listed])
@@ -83,6 +101,7 @@ def overview(profile: str | None = None) -> Table:
     notes += [
         "The laptop profile is a reduced run, with fewer seeds, rows or training steps.",
         "`tcsnb results PLAN` prints a plan's table, with its intervals and notes.",
+        "`tcsnb results verdicts` says which of the papers' claims hold.",
     ]
     header = ["Plan", "Profile", "Headline"]
     return Table("results", "Measured results", header, rows, notes, labels=3)
