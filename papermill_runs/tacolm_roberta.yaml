@@ -19,6 +19,7 @@ steps:
       exclude: [realnews, udst, timebank, hieve, mctaco]
   pretrain:
     notebook: 03_tacolm_pretraining
+    label: "RoBERTa-base, as a TacoLM"
     parameters:
       tuples: {run: extract}
       held_out_per_label: 30
@@ -32,10 +33,6 @@ steps:
       epochs: 1
       learning_rate: 5e-4
   prompts: {notebook: 06_intrinsic_evaluation, label: "RoBERTa-base, by prompts"}
-  tacolm:
-    notebook: 06_intrinsic_evaluation
-    label: "RoBERTa-base, as a TacoLM"
-    parameters: {model: {run: pretrain}}
 
 columns:
   - {metric: held_out.top.normalized, label: Normalized distance, digits: 3}

@@ -27,13 +27,18 @@ mctaco_baseline:
 kimura_table5: {step: adapted}
 kimura_table6: {step: adapted}
 kimura_table10: {step: temporal80}
-kimura_table12: {step: normalized}
+kimura_table12:
+  step: normalized
+  notes: ["Units were normalized by our rule, and not by the authors' one, which the plan uses."]
 kimura_table13: {step: tacolm}
 tacolm_shipped:
   step: shipped
   notes:
     - &distances Scores are mean distances in labels from the gold value, and lower is better.
     - &corpus The shipped TacoLM's card describes the corpus.
+tacolm_roberta:
+  step: pretrain
+  notes: [*distances, "On 1,368 held-out tuples, after one pass over 9,931 others."]
 tacolm_table1:
   step: tacolm
   metric: realnews.top.normalized
@@ -44,7 +49,12 @@ tacolm_table1:
     - AM masks 60% of an event's tokens, and MS adds the neighbouring sentences. AUX is the auxiliary
       dimensions, SL the soft cross-entropy, and ADJ the weighting of labels.
 tacolm_table2: {step: tacolm}
-tacolm_table3: {step: tacolm, metric: by_class.parent_child.f1}
+tacolm_table3:
+  step: tacolm
+  metric: by_class.parent_child.f1
+  notes:
+    - These runs read the test rows in the release's word pieces, unlike their training rows. The plan
+      tokenizes both alike.
 tacolm_figures:
   step: embeddings
   metric: model.silhouette
