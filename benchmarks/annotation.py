@@ -12,7 +12,8 @@ from pathlib import Path
 
 from benchmarks.scaling import measure
 from tcsnb.models.hardware import choose_hardware
-from tcsnb.tagger import load_predictor, tag_text, timeml_documents
+from tcsnb.prompting import load_predictor
+from tcsnb.tagger import tag_text, timeml_documents
 from tcsnb.tagger.examples import unwrapped
 
 

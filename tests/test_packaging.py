@@ -54,7 +54,7 @@ def test_copying_the_bundle_overwrites_nothing(tmp_path):
     mine.write_text("edited")
     copy_bundle(tmp_path)
     assert mine.read_text() == "edited"
-    assert len([*mine.parent.iterdir()]) == len(NOTEBOOKS)
+    assert len([*mine.parent.iterdir()]) == len(NOTEBOOKS) + 1  # and the class
     assert (tmp_path / "papermill_runs/demo.yaml").exists()
 
 
@@ -63,6 +63,7 @@ def test_the_wheel_carries_notebooks_plans_results_and_models(tmp_path):
     subprocess.run(command, cwd=ROOT, check=True, capture_output=True)
     names = set(zipfile.ZipFile(next(tmp_path.glob("*.whl"))).namelist())
     bundled = [*NOTEBOOKS, RESULTS / "about.yaml", *PROJECT.plans.glob("*.yaml")]
+    bundled += PROJECT.notebooks.glob("*.md")
     bundled += [*RESULTS.glob("*/*/*.json"), *RESULTS.glob("*/*/*.txt")]
     assert {name for name in names if "/bundled/" in name} == {
         f"tcsnb/bundled/{path.relative_to(ROOT).as_posix()}" for path in bundled

@@ -179,7 +179,6 @@ def test_a_marked_table_is_rewritten_and_nothing_else():
     assert updated("<!-- results mctaco_best full -->").endswith(table)
 
 
-@pytest.mark.skipif(not PAGE.exists(), reason="there is no results page")
 def test_the_results_page_has_the_measured_tables():
     page = PAGE.read_text(encoding="utf-8")
     assert 0 < len(MARKED.findall(page)) == page.count("<!-- results")
@@ -196,7 +195,12 @@ def test_every_table_fits_an_acl_page(tmp_path):
         row.results = dict.fromkeys(row.results, Result(0.4, 0.01, *[0.4] * 5, *[-0.1] * 3))
     text = "[a] 100% $x_2$ & {b} ~^\\ <c> | é " * 4
     awkward = Table("awkward", text, ["Setting", "WWW", text], [[text, "-1", "*"]], [text])
-    tables += [measured.overview(), longest.formatted("long"), awkward]
+    tables += [
+        measured.overview(),
+        measured.results_table("verdicts"),
+        longest.formatted("long"),
+        awkward,
+    ]
     body = "\\mbox{}\\clearpage\n".join(table.latex() for table in tables)
     (tmp_path / "paper.tex").write_text(ACL + body + r"\end{document}", encoding="utf-8")
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper"]
@@ -206,11 +210,12 @@ def test_every_table_fits_an_acl_page(tmp_path):
     assert "& not run" not in body and not re.search(r"tiny|scriptsize|[ \[]-\d", body)
 
 
-@pytest.mark.parametrize("step", ["mctaco_baseline/full/finetune", "mctaco_best/full/final"])
-def test_the_readme_has_the_measured_scores(step):
-    metrics = read_json(RESULTS / f"{step}.metrics.json")
-    claim = f"{100 * metrics['em']:.1f} EM / {100 * metrics['f1']:.1f} F1"
-    assert claim in (ROOT / "README.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize(
+    ("plan", "step"), [("kimura_table10", "baseline"), ("mctaco_best", "final")]
+)
+def test_the_readme_has_the_measured_scores(plan, step):
+    means = 100 * tcsnb.results(plan).query("step == @step").set_index("metric")["mean"]
+    assert f"{means.em:.1f} EM / {means.f1:.1f} F1" in (ROOT / "README.md").read_text("utf-8")
 
 
 def test_the_best_answers_are_the_mean_of_what_the_plan_trains():

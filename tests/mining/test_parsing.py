@@ -9,7 +9,7 @@ from tcsnb.data.srl import Sentence
 from tcsnb.errors import UserError
 from tcsnb.mining import parsing
 from tcsnb.mining.events import make_tuples
-from tcsnb.mining.parsing import find_arguments, main_verb
+from tcsnb.mining.parsing import find_arguments
 
 CASES = Path(__file__).with_name("extraction.tsv").read_text(encoding="utf-8").splitlines()
 PHRASES = Path(__file__).with_name("phrases.tsv").read_text(encoding="utf-8").splitlines()
@@ -68,13 +68,6 @@ def test_kinds_of_amount(spacy_model, case):
 )
 def test_the_parse_widens_or_rejects_a_phrase(spacy_model, text, arguments):
     assert [text[slice(*argument.span)] for argument in find_arguments(text)] == arguments
-
-
-def test_main_verb(spacy_model):
-    text = "After he ate, Jack had rested."
-    assert text[slice(*main_verb(text))] == "rested"
-    assert main_verb("A red door.") is None
-    assert main_verb("") is None
 
 
 def test_most_arguments_agree_with_propbank(spacy_model, public_data):

@@ -20,7 +20,7 @@ STOP, TIME = frozenset({"the", "of", "before"}), frozenset({"before", "hours"})
 WORDS = [*sorted(STOP | TIME), "3", "1990s", "egg", "walk", "judge", "farm", "café", "b52"]
 texts = st.lists(st.lists(st.sampled_from(WORDS), max_size=14), min_size=1, max_size=8)
 rates = st.floats(0.01, 1)
-DOCS = Path(__file__).parents[2] / "docs" / "tapt.md"
+DOCS = Path(__file__).parents[2] / "docs" / "results.md"
 
 
 def textbook_tfidf(examples):

@@ -136,17 +136,6 @@ def test_short_labels_differ_and_keep_the_event(words):
         assert max(len(label.text) for label in labels) < 70
 
 
-def test_without_spacys_model_the_user_is_asked_to_click(explorer, monkeypatch):
-    def missing(text):
-        raise UserError("no model")
-
-    monkeypatch.setattr(module, "main_verb", missing)
-    explorer.sentence.text.value = "She swam home"
-    assert "Click the word" in explorer.message.value and explorer.figure is None
-    explorer.sentence.words.index = 1
-    assert events(explorer) == ["She *swam* home"] and not explorer.message.value
-
-
 @pytest.mark.parametrize(
     ("typed", "message"),
     [
