@@ -39,7 +39,7 @@ profiles:
     description: No cross-validation, one epoch of CosmosQA and SWAG, and votes among the runs of seed 42.
     steps:
       cosmosqa_first: {parameters: {train_data: cosmosqa/valid, epochs: 1}}
-      swag_first: {parameters: {train_data: swag/val_excerpt, epochs: 1}}
+      swag_first: {parameters: {train_data: swag/val, max_train_questions: 1100, epochs: 1}}
       temporal80_tapt: {sweep: {seed: [42, 43, 44]}}
       temporal80: {sweep: {seed: [42, 43, 44]}}
   smoke:

@@ -1,9 +1,9 @@
 extend: kimura_table11
 title: The best ensemble and MC-TACO's own baselines
-description: Table 12 of Kimura et al. (2021). Unit normalization rewrites "1,440 minutes" as "1 day".
+description: Table 12 of Kimura et al. (2021). Units are normalized by the rule of MC-TACO's authors.
 
 steps:
-  normalized: {notebook: 04_finetuning, parameters: {answer_form: normalized, folds: null}}
+  normalized: {notebook: 04_finetuning, parameters: {answer_form: rounded, folds: null}}
   table12: {notebook: 09_paper_tables, parameters: {table: kimura_table12}}
 
 profiles:

@@ -49,7 +49,7 @@ profiles:
     steps:
       matres_first: {parameters: {epochs: 1}}
       cosmosqa_first: {parameters: {train_data: cosmosqa/valid, epochs: 1}}
-      swag_first: {parameters: {train_data: swag/val_excerpt, epochs: 1}}
+      swag_first: {parameters: {train_data: swag/val, max_train_questions: 1100, epochs: 1}}
   smoke:
     only: [baseline, timeml_matres, swag, table3]
     steps:

@@ -30,6 +30,11 @@ steps:
     label: TacoLM
     parameters: {model: {run: train_tacolm}, model_epoch: 2, keep_model: false}
     sweep: {seed: [10, 20, 30]}
+  tagger:  # a row of our own
+    notebook: 04_finetuning
+    label: The tagger's encoder, which learnt events from TimeBank's documents
+    parameters: {model: tagger, keep_model: false}
+    sweep: {seed: [10, 20, 30]}
 
   table2: {notebook: 09_paper_tables, parameters: {table: tacolm_table2}}
 
@@ -42,11 +47,12 @@ profiles:
   laptop:
     description: >-
       The shipped TacoLM stands in for the paper's pretraining; it saw about 2% as many tuples.
-    only: [bert, tacolm, table2]
+    only: [bert, tacolm, tagger, table2]
     steps:
       tacolm: {parameters: {model: shipped, model_epoch: null}}
   smoke:
     description: A tiny model on the sample, to check that the plan runs.
+    only: [bert, tacolm, table2]
     parameters:
       corpus: sample
       exclude: []

@@ -2,11 +2,11 @@ format_version: 1
 title: TacoLM on HiEve
 description: >-
   Table 3 of Zhou et al. (2020): how two events are related, as F1 by class on the released test
-  file. The training pairs are rebuilt from HiEve's 80 other documents.
+  pairs.
 
 parameters:
   model: google-bert/bert-base-uncased
-  train_data: hieve/train
+  train_data: hieve/released_train
   test_data: hieve/test
   new_pooler: true  # a TacoLM has none, so BERT starts without its own
   max_length: 128
@@ -46,6 +46,7 @@ profiles:
       the training pairs, and one seed; the test file is whole.
     only: [bert, tacolm, table3]
     parameters:
+      train_data: hieve/train
       max_train_questions: 9000
       epochs: 1
     steps:

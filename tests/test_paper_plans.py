@@ -167,7 +167,7 @@ def test_the_laptop_profile_is_the_main_rows_and_fits_an_afternoon():
     runs = {run.id: run for plan in KIMURA[:-1] for run in runs_of(plan, "laptop")}
     rows = [before(run) for run in with_a_test(runs.values()) if stage(run) == "finetuning"]
     once = [("random", 0.15), ("tfidf_top_half", "nltk", 0.45), TIMEML, MATRES]
-    once += ["cosmosqa/valid", "swag/val_excerpt", None]  # the last with normalized units
+    once += ["cosmosqa/valid", "swag/val", None]  # the last with normalized units
     assert Counter(rows) == Counter(once + 3 * [None, TEMPORAL])
     assert runs_of("mctaco_baseline")[0].id in runs
     assert 4 < sum(cost_of(PROJECT, run).seconds for run in runs.values()) / 3600 < 5

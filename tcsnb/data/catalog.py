@@ -16,9 +16,7 @@ class DataSet:
 
     @property
     def files(self) -> list[str]:
-        """Those that its repository has."""
-        inside = (file for file in checksums() if file.startswith(f"{self.name}/"))
-        return [file for file in inside if file != SWAG_EXCERPT]
+        return [file for file in checksums() if file.startswith(f"{self.name}/")]
 
     def upstream_path(self, file: str) -> str:
         inner = file.removeprefix(f"{self.name}/")
@@ -141,8 +139,8 @@ SAMPLE_NAMES = {
     "sample/dev": SAMPLES / "questions_dev.tsv",
     "sample/test": SAMPLES / "questions_test.tsv",
 }
-# Rebuilt from other people's excerpts, so there is nowhere to download it from.
-SWAG_EXCERPT = "swag/val_excerpt.csv"
+# We have no checksum of it, so only its address's commit pins it.
+HIEVE_RELEASED_TRAIN = "tacolm/hieve/train.formatted.txt"
 
 
 @cache

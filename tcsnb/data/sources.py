@@ -10,7 +10,6 @@ from tcsnb.data.catalog import (
     DATA_SETS,
     PUBLIC_NAMES,
     SAMPLE_NAMES,
-    SWAG_EXCERPT,
     DataSet,
     checksums,
 )
@@ -62,23 +61,18 @@ def find(file: str) -> Path | None:
 
 def fetch(file: str) -> Path:
     """A checked copy of a public file."""
-    path = find(file)
-    if path and pooch.file_hash(str(path)) == checksums()[file]:
+    path, checksum = find(file), checksums().get(file)
+    if path and checksum in (None, pooch.file_hash(str(path))):
         return path
     if path and not path.is_relative_to(cache_folder()):
         raise UserError(
             f"{path} is not the published file: its checksum differs. Restore it, or remove it "
             "to have it downloaded. To use an edited copy, give its path instead of the name."
         )
-    if file == SWAG_EXCERPT:
-        raise UserError(
-            f"{file} is not in TCSNB_DATA, and has no public source. For as many of SWAG's "
-            "questions, set train_data to swag/val and max_train_questions to 1100."
-        )
     url = f"{SOURCE_URL}/{DATA_SETS[file.partition('/')[0]].upstream_path(file)}"
     target = cache_folder() / file
     try:
-        pooch.retrieve(url, checksums()[file], fname=target.name, path=target.parent)
+        pooch.retrieve(url, checksum, fname=target.name, path=target.parent)
     except ValueError:
         raise UserError(f"{url} did not match its checksum, and was discarded.") from None
     except OSError as error:

@@ -1,5 +1,6 @@
 """Two ways to help a model with a candidate answer: a better unit, or the value that it names."""
 
+import math
 import re
 
 from tcsnb.mining.frequencies import Rate, find_rates, times_of
@@ -57,6 +58,16 @@ def normalize_units(answer: str) -> str:
     return answer
 
 
+def round_units(answer: str) -> str:
+    """The rule of MC-TACO's authors: every amount as a whole number of its nearest unit."""
+    answer = " ".join(answer.split())
+    for amount in reversed(find_amounts(answer)):
+        unit = nearest_unit(amount.seconds)
+        count = math.floor(amount.seconds / UNIT_SECONDS[unit] + 0.5)
+        answer = answer[: amount.start] + _counted(count, unit) + answer[amount.end :]
+    return answer
+
+
 def _stays(answer: str, amount: Amount) -> bool:
     words = answer[amount.start : amount.end].lower()
     return bool(
@@ -71,8 +82,12 @@ def _spell(seconds: float) -> str:
     """Two significant figures at the least: the unit alone would lose too much."""
     counts = {unit: _rounded(seconds / size) for unit, size in UNIT_SECONDS.items()}
     unit = next((unit for unit in reversed(counts) if counts[unit] >= 1), "seconds")
+    return _counted(counts[unit], unit)
+
+
+def _counted(count: float, unit: str) -> str:
     singular = "century" if unit == "centuries" else unit.removesuffix("s")
-    return f"{counts[unit]:.15g} {singular if counts[unit] == 1 else unit}"
+    return f"{count:.15g} {singular if count == 1 else unit}"
 
 
 def _rounded(count: float) -> float:

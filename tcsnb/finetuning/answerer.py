@@ -10,7 +10,7 @@ from transformers import AutoModelForSequenceClassification
 
 from tcsnb.data.mctaco import Candidate
 from tcsnb.errors import UserError, suggest
-from tcsnb.finetuning.answer_forms import answer_value, normalize_units
+from tcsnb.finetuning.answer_forms import answer_value, normalize_units, round_units
 from tcsnb.finetuning.model import Classifier, open_for_task, tokenize_pairs
 from tcsnb.models.batch import Tokens
 from tcsnb.models.hardware import Hardware
@@ -20,7 +20,8 @@ from tcsnb.tacolm.inputs import Vocabulary
 from tcsnb.tasks.definitions import MCTACO, Task
 from tcsnb.temporal.dimensions import DIMENSIONS
 
-FORMS = ("written", "normalized", "augmented")
+FORMS = ("written", "normalized", "rounded", "augmented")
+_REWRITES = {"normalized": normalize_units, "rounded": round_units}
 _VALUE_TOKENS = 3  # the verb's marker, the dimension's, and the value
 
 
@@ -73,8 +74,8 @@ class Answerer(Classifier):
 
     def as_read(self, row: Candidate) -> Candidate:
         """The text that the model reads. TacoLM's tokens are no text, so they do not show here."""
-        if self.form == "normalized":
-            return replace(row, answer=normalize_units(row.answer))
+        if rewrite := _REWRITES.get(self.form):
+            return replace(row, answer=rewrite(row.answer))
         if self.form == "augmented" and not has_uncased_bert_vocabulary(self.tokenizer):
             return _with_value_words(row)
         return row

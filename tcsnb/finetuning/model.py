@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,8 @@ from tcsnb.models.hardware import Hardware
 from tcsnb.models.heads import class_logits
 from tcsnb.models.inference import infer
 from tcsnb.models.loading import load_model, load_tokenizer, longest_input, save_model
-from tcsnb.store.model_names import lacking_weights
+from tcsnb.models.low_rank import save_tagger_encoder
+from tcsnb.store.model_names import is_tagger, lacking_weights
 from tcsnb.store.progress import Progress, no_progress
 from tcsnb.tasks.definitions import MCTACO, ChoiceRow, Examples, Task
 
@@ -80,6 +82,10 @@ def open_for_task(
     The output layer is kept only if it was trained for `task`. Fitting its shape is not enough:
     TimeBank's two classes are not "no" and "yes", and nor are a sentiment model's.
     """
+    if is_tagger(name):
+        with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            save_tagger_encoder(name, folder := Path(scratch, "tagger"))
+            return open_for_task(folder, task, max_length, seed, new_pooler, entailment_head)
     outputs = ("score",) if task.classifier == "options" else task.classes
     torch.manual_seed(seed)
     model, missing = load_model(

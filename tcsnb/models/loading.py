@@ -208,7 +208,7 @@ def _is_authors_checkpoint(source: Path | str) -> bool:
 def _loading(name: str | Path) -> Iterator[None]:
     if is_tagger(name):
         raise UserError(
-            f"The model {str(name)!r} is a tagger, which only predicts and annotates. Here, give "
+            f"The model {str(name)!r} is a tagger, which has no masked-word head. Here, give "
             "`shipped`, an encoder of the hub, or a run that trained one."
         )
     try:

@@ -33,7 +33,7 @@ from tcsnb.tasks.sets import NAMED_SETS, read_file
 
 
 def _public(name: str, files: Sequence[str]) -> Input:
-    identity = digest_of([checksums()[file] for file in files])
+    identity = digest_of([checksums().get(file, file) for file in files])
     missing = [file for file in files if not sources.find(file)]
     return Input(name, identity, name, missing, lambda: [sources.fetch(file) for file in files])
 

@@ -31,12 +31,12 @@ _SPLITS = {
     "timebank+matres/train": _Split(13_988, 72),
     "timebank+matres/test": _Split(1840, 59),
     "hieve/train": _Split(47_000, 65),
+    "hieve/released_train": _Split(47_000, 65),
     "hieve/test": _Split(9991, 98),  # most pairs in both orders
     "cosmosqa/train": _Split(25_262, 420),
     "cosmosqa/valid": _Split(2985, 420),
     "swag/train": _Split(73_546, 112),
     "swag/val": _Split(20_006, 112),
-    "swag/val_excerpt": _Split(1100, 112),
 }
 
 

@@ -10,7 +10,7 @@ from tcsnb.store.atomic import read_json
 from tcsnb.store.run import LOG, MANIFEST, MODEL
 
 TAGGER, SHIPPED, PLAIN_BERT = "tagger", "shipped", "google-bert/bert-base-uncased"
-TAGGER_CONFIG = "tagger.json"
+TAGGER_CONFIG, TAGGER_WEIGHTS = "tagger.json", "tagger.safetensors"
 ADAPTER_NOTES = "tcsnb.json"  # what a whole model keeps in its config
 _PACKAGE = Path(__file__).parents[1]
 _BUNDLED = {TAGGER: _PACKAGE / "tagger" / "weights", SHIPPED: _PACKAGE / "shipped"}

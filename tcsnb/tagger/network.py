@@ -13,13 +13,13 @@ from tcsnb.errors import UserError
 from tcsnb.models.batch import PackedBatch
 from tcsnb.models.encoder import read_states
 from tcsnb.models.loading import hub_revision, load_model, load_tokenizer
+from tcsnb.models.low_rank import Factors, merge_factors
 from tcsnb.store.atomic import atomic, read_json, write_json
-from tcsnb.store.model_names import TAGGER_CONFIG, find_model
+from tcsnb.store.model_names import TAGGER_CONFIG, TAGGER_WEIGHTS, find_model
 from tcsnb.tagger.inputs import OUTPUTS
 from tcsnb.temporal.dimensions import DIMENSIONS, SEASON_MONTHS
 
 FORMAT_VERSION = 1
-WEIGHTS = "tagger.safetensors"
 SIZES = [len(DIMENSIONS[name].labels) for name in OUTPUTS]
 # (months, seasons): which season each month is in
 SEASONS = torch.tensor(
@@ -34,16 +34,6 @@ class Logits(NamedTuple):
 
     def of(self, dimension: str) -> Tensor:
         return self.values.split(SIZES, -1)[OUTPUTS.index(dimension)]
-
-
-class Factors(NamedTuple):
-    """A low-rank change to a layer's weights, which is `up @ down`."""
-
-    up: Tensor
-    down: Tensor
-
-    def plus(self, other: "Factors") -> "Factors":
-        return Factors(torch.cat([self.up, other.up], 1), torch.cat([self.down, other.down]))
 
 
 class Heads(nn.Module):
@@ -123,7 +113,9 @@ class Network(nn.Module):
         }
         with atomic(folder) as scratch:
             write_json(scratch / TAGGER_CONFIG, config)
-            save_file({k: v.detach().half().cpu() for k, v in weights.items()}, scratch / WEIGHTS)
+            save_file(
+                {k: v.detach().half().cpu() for k, v in weights.items()}, scratch / TAGGER_WEIGHTS
+            )
 
     @classmethod
     def load(cls, name: str | Path) -> "Network":
@@ -133,15 +125,14 @@ class Network(nn.Module):
             config = read_json(folder / TAGGER_CONFIG)
             if config["format_version"] > FORMAT_VERSION:
                 raise UserError(f"{folder} was saved by a newer tcsnb. Upgrade to load it.")
-            weights = {key: value.float() for key, value in load_file(folder / WEIGHTS).items()}
+            weights = {
+                key: value.float() for key, value in load_file(folder / TAGGER_WEIGHTS).items()
+            }
             network = cls(config["base"], config["layers"], config["revision"])
             network.heads.load_state_dict(
                 {key: weights[f"heads.{key}"] for key in network.heads.state_dict()}
             )
         except (OSError, ValueError, KeyError, SafetensorError) as error:
             raise UserError(f"The tagger {str(name)!r} could not be loaded: {error!r}") from None
-        for layer in (key.removesuffix(".up") for key in weights if key.endswith(".up")):
-            change = Factors(weights[f"{layer}.up"], weights[f"{layer}.down"])
-            network.encoder.get_submodule(layer).weight.data += change.up @ change.down
-            network._merged[layer] = change
+        network._merged = merge_factors(network.encoder, weights)
         return network.eval()

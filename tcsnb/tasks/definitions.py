@@ -56,14 +56,12 @@ class EventRow:
     events: tuple[Event, ...]
     label: int
     context: str  # the document; for a single event, its sentence
-    # The released files are in BERT's word pieces: for each event, those before it and the rest.
+    # TimeBank's released files are in BERT's word pieces: those before the event, and the rest.
     pieces: tuple[tuple[str, str], ...] = ()
 
     def mirrored(self) -> "EventRow":
         """The same HiEve pair in the other order."""
-        return replace(
-            self, events=self.events[::-1], pieces=self.pieces[::-1], label=MIRRORED[self.label]
-        )
+        return replace(self, events=self.events[::-1], label=MIRRORED[self.label])
 
 
 @dataclass(frozen=True)

@@ -37,12 +37,23 @@ def read_matres(*files: Path) -> list[EventRow]:
     return rows
 
 
-def read_hieve_test(released: Path) -> list[EventRow]:
+def read_hieve_test(released: Path, *documents: Path) -> list[EventRow]:
+    """The released pairs, in the documents' own text: training never has the file's word pieces."""
+    pairs = [cells[4:] for cells in _cells(released)]
+    tested = {name for _, name, _, _ in pairs}
+    events = {path.name: _hieve_events(path) for path in documents if path.name in tested}
+    return [
+        EventRow((events[name][first], events[name][second]), int(label), name)
+        for label, name, first, second in pairs
+    ]
+
+
+def read_hieve_pieces(released: Path) -> list[EventRow]:
+    """A file of TacoLM's release by itself, in text rebuilt as near to the documents' as can be."""
     rows = []
-    for first, first_at, second, second_at, label, document, _, _ in _cells(released):
-        one, one_pieces = _from_pieces(first, first_at)
-        other, other_pieces = _from_pieces(second, second_at)
-        rows.append(EventRow((one, other), int(label), document, (one_pieces, other_pieces)))
+    for first, first_at, second, second_at, label, *names in _cells(released):
+        one, other = _as_written(first, first_at), _as_written(second, second_at)
+        rows.append(EventRow((one, other), int(label), names[0] if names else one.text))
     return rows
 
 
@@ -94,14 +105,18 @@ def _timeml_events(path: Path) -> dict[str, Event]:
     return {name: events[each] for name, each in instances.items() if each in events}
 
 
-def _hieve_pairs(path: Path) -> list[EventRow]:
+def _hieve_events(path: Path) -> dict[str, Event]:
     (_, *text), *lines = _cells(path)
     spans = {
         cells[1]: (int(cells[4]), int(cells[4]) + len(cells[2]))
         for cells in lines
         if cells[0] == "Event"
     }
-    events = dict(zip(spans, place_events("\t".join(text), list(spans.values())), strict=True))
+    return dict(zip(spans, place_events("\t".join(text), list(spans.values())), strict=True))
+
+
+def _hieve_pairs(path: Path) -> list[EventRow]:
+    events, (_, *lines) = _hieve_events(path), _cells(path)
     return [
         EventRow((events[first], events[second]), _HIEVE_CLASSES[relation], path.name)
         for kind, first, second, relation, *_ in lines
@@ -117,6 +132,16 @@ def _from_pieces(sentence: str, position: str) -> tuple[Event, tuple[str, str]]:
     text = f"{before} {rest}".lstrip()
     start = len(text) - len(rest)
     return Event(text, start, start + len(rest.partition(" ")[0])), halves
+
+
+def _as_written(sentence: str, position: str) -> Event:
+    """Undo the Penn Treebank's quotes and contractions, which BERT's tokenizer splits otherwise."""
+    event, _ = _from_pieces(sentence, position)
+    before, rest = (
+        re.sub(r"``|''", '"', part).replace(" n't", "n't")
+        for part in (event.text[: event.start], event.text[event.start :])
+    )
+    return Event(before + rest, len(before), len(before) + len(event.word))
 
 
 def _cells(path: Path) -> list[list[str]]:

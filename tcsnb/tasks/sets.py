@@ -11,10 +11,10 @@ from typing import Any
 from tcsnb.data.catalog import (
     BENCHMARKS,
     DATA_SETS,
+    HIEVE_RELEASED_TRAIN,
     PUBLIC_NAMES,
     SAMPLE_NAMES,
     SAMPLES,
-    SWAG_EXCERPT,
 )
 from tcsnb.data.mctaco import (
     LABELLED,
@@ -165,17 +165,18 @@ def _sample(task: Task, file: str, split: str) -> NamedSet:
 
 def _name_sets() -> dict[str, NamedSet]:
     timebank_train, timebank_test = BENCHMARKS["timebank"]
+    hieve = [*BENCHMARKS["hieve"], *DATA_SETS["hieve"].files]
     sets = {name: NamedSet(MCTACO, read_candidates, [file]) for name, file in PUBLIC_NAMES.items()}
     sets |= {
         "timebank/train": NamedSet(TIMEBANK, event_sets.read_timebank, [timebank_train]),
         "timebank/test": NamedSet(TIMEBANK, event_sets.read_timebank, [timebank_test]),
         "matres/train": _matres(("timebank", "TimeBank"), ("aquaint", "AQUAINT")),
         "matres/test": _matres(("platinum", "te3-platinum")),
-        "hieve/train": NamedSet(
-            HIEVE, event_sets.read_hieve_training, [*BENCHMARKS["hieve"], *DATA_SETS["hieve"].files]
+        "hieve/train": NamedSet(HIEVE, event_sets.read_hieve_training, hieve),
+        "hieve/test": NamedSet(HIEVE, event_sets.read_hieve_test, hieve),
+        "hieve/released_train": NamedSet(
+            HIEVE, event_sets.read_hieve_pieces, [HIEVE_RELEASED_TRAIN]
         ),
-        "hieve/test": NamedSet(HIEVE, event_sets.read_hieve_test, BENCHMARKS["hieve"]),
-        "swag/val_excerpt": NamedSet(CHOICE, read_choices, [SWAG_EXCERPT], _EXCERPT_CAVEAT),
     }
     for name in ("cosmosqa/train", "cosmosqa/valid", "swag/train", "swag/val"):
         sets[name] = NamedSet(CHOICE, read_choices, [f"{name}.csv"])
@@ -192,9 +193,6 @@ def _name_sets() -> dict[str, NamedSet]:
     return sets
 
 
-_EXCERPT_CAVEAT = (
-    "On a subset of SWAG: 1,100 rebuilt validation questions; its training split has 73,546."
-)
 _STAND_INS = {
     "cosmosqa/valid": (
         "On a subset of CosmosQA: its 2,985 validation questions; its training split has 25,262."

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from torch import nn
 
@@ -24,8 +25,14 @@ class TrainingLog:
     examples: int = 0  # over all epochs
     seconds: float = 0.0  # in steps alone: no loading, saving or evaluation
 
-    def metrics(self) -> dict[str, float]:
-        return {"train_seconds": round(self.seconds, 2), "train_examples": self.examples}
+    def metrics(self) -> dict[str, Any]:
+        """With the mean loss in each tenth of the steps, where a stalled training shows."""
+        tenths = (part for part in np.array_split(self.losses, 10) if len(part))
+        return {
+            "train_seconds": round(self.seconds, 2),
+            "train_examples": self.examples,
+            "train_losses": [round(float(part.mean()), 4) for part in tenths],
+        }
 
 
 class Checkpoint:

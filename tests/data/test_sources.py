@@ -88,7 +88,7 @@ def test_upstream_paths():
     path = catalog.DATA_SETS["mctaco"].upstream_path("mctaco/predictions/esim.elmo.output.txt")
     assert path.endswith("/experiments/esim/esim.elmo.output.txt")
     published = {file for each in catalog.DATA_SETS.values() for file in each.files}
-    assert catalog.checksums().keys() - published == {catalog.SWAG_EXCERPT}
+    assert catalog.checksums().keys() - published == set()
 
 
 @pytest.mark.parametrize("name", ["cosmosqa", "swag"])
@@ -104,6 +104,14 @@ def test_a_multiple_choice_set_comes_from_its_pinned_commit(served, tmp_path, mo
     assert (len(examples.rows), examples.caveats) == (12, [])
 
 
-def test_the_swag_excerpt_is_never_downloaded(served):
-    with pytest.raises(UserError, match=r"no public source.*swag/val and"):
-        read_training("swag/val_excerpt")
+def test_the_authors_hieve_training_file_comes_from_its_pinned_commit(served, tmp_path):
+    data_set = catalog.DATA_SETS["tacolm"]
+    path = tmp_path / "web" / data_set.upstream_path(catalog.HIEVE_RELEASED_TRAIN)
+    path.parent.mkdir(parents=True)
+    cells = "we did n ##' ##t sk ##i .", "5", "` ##` it rained ' ##'", "3", "2"
+    path.write_text("\t".join(cells))
+    (row,) = read_training("hieve/released_train").rows
+    assert [(event.text, event.word) for event in row.events] == [
+        ("we didn't ski .", "ski"),
+        ('" it rained "', "rained"),
+    ]

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tcsnb.finetuning.answer_forms import answer_value, normalize_units
+from tcsnb.finetuning.answer_forms import answer_value, normalize_units, round_units
 from tcsnb.tacolm.inputs import VALUE_TOKENS
 from tcsnb.temporal.amounts import UNIT_WORDS, find_amounts
 from tcsnb.temporal.dimensions import DIMENSIONS, UNIT_SECONDS
@@ -45,6 +45,24 @@ def test_kinds_of_answer(case):
 )
 def test_ages_and_rates_stay_as_written(answer):
     assert normalize_units(answer) == answer
+
+
+@pytest.mark.parametrize(
+    ("answer", "rounded"),
+    [
+        ("1,440 minutes", "1 day"),
+        ("30 minutes", "1 hour"),
+        ("29 minutes", "29 minutes"),
+        ("every 2.5 hours", "every 3 hours"),
+        ("a minute", "1 minute"),
+        ("for a few months", "for 3 months"),
+        ("several hours", "4 hours"),
+        ("hundreds of years", "1 century"),
+        ("in the morning", "in the morning"),
+    ],
+)
+def test_the_authors_rule_gives_a_whole_number_of_the_nearest_unit(answer, rounded):
+    assert round_units(answer) == rounded
 
 
 @pytest.mark.parametrize(

@@ -13,15 +13,18 @@ from tcsnb import tagger
 from tcsnb.data.catalog import LABELLED
 from tcsnb.data.marked_events import parse_event
 from tcsnb.errors import UserError
+from tcsnb.finetuning import start_classifier
 from tcsnb.mining.stated import find_stated_times
 from tcsnb.models.hardware import choose_hardware
 from tcsnb.models.loading import load_model
+from tcsnb.store.model_names import TAGGER_WEIGHTS
 from tcsnb.tacolm.model import TemporalModel
 from tcsnb.tagger.decoding import as_distributions
 from tcsnb.tagger.examples import read_labelled
 from tcsnb.tagger.inputs import MAX_PIECES
-from tcsnb.tagger.network import SIZES, WEIGHTS
+from tcsnb.tagger.network import SIZES
 from tcsnb.tagger.scores import rank_correlation
+from tcsnb.tasks.definitions import TIMEBANK
 from tcsnb.temporal.dimensions import SEASON_MONTHS
 from tcsnb.temporal.distributions import Distribution
 from tcsnb.training.loop import Hyperparameters, train
@@ -68,11 +71,14 @@ def test_a_saved_tagger_answers_as_peft_did_and_a_broken_one_is_refused(trained,
     (after,) = tagger.Tagger.load(tmp_path / "mine").predict([parse_event("We *swam*.")], CPU)
     for name, distribution in before.items():
         assert after[name].probabilities == pytest.approx(distribution.probabilities, abs=0.01)
+    encoder = start_classifier(TIMEBANK, tmp_path / "mine", 32, seed=0).model.base_model
+    merged = tagger.Tagger.load(tmp_path / "mine").network.encoder.state_dict()
+    assert all(w.equal(merged[k]) for k, w in encoder.state_dict().items() if "pooler" not in k)
     with pytest.raises(UserError, match="is a tagger"):
         load_model(AutoModel, tmp_path / "mine")
     with pytest.raises(UserError, match="has no upper bound"):
         tcsnb.predict("We *swam*.", model=tmp_path / "mine", auxiliary=True)
-    (tmp_path / "mine" / WEIGHTS).write_bytes(b"cut")
+    (tmp_path / "mine" / TAGGER_WEIGHTS).write_bytes(b"cut")
     with pytest.raises(UserError, match="could not be loaded"):
         tagger.Tagger.load(tmp_path / "mine")
 

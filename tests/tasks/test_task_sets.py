@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from tcsnb.data.mctaco import read_split
 from tcsnb.errors import UserError
 from tcsnb.evaluation.task_predictions import TaskPredictions
+from tcsnb.models.loading import load_tokenizer
 from tcsnb.tasks.definitions import CHOICE, MCTACO, ChoiceRow
-from tcsnb.tasks.event_sets import UNRELATED_KEPT, place_events
+from tcsnb.tasks.event_sets import UNRELATED_KEPT, place_events, read_hieve_pieces
 from tcsnb.tasks.sets import NAMED_SETS, read_examples, read_test, read_training
 
 HEADER = "context,question,answer0,answer1,answer2,answer3,label"
@@ -72,6 +73,19 @@ def test_hieve_trains_on_the_other_documents_in_both_orders(published, public_da
     assert found["unrelated"] / (2 * listed["NoRel"]) == pytest.approx(UNRELATED_KEPT, abs=0.01)
     parents = {tuple(e.word for e in row.events) for row in training.rows if row.label == 2}
     assert parents >= {(row[5], row[6]) for row in relations if row[3] == "SuperSub"}
+
+
+def test_hieves_released_pairs_are_tokenized_as_the_training_pairs(
+    published, public_data, tiny_bert
+):
+    released = read_hieve_pieces(public_data("tacolm/hieve/test.formatted.txt"))
+    test, split = published("hieve/test"), load_tokenizer(tiny_bert).tokenize
+    assert not any(row.pieces for row in test.rows)
+    rows = zip(test.rows, released, strict=True)
+    events = {pair for a, b in rows for pair in zip(a.events, b.events, strict=True)}
+    same_word = [split(ours.word)[0] == split(theirs.word)[0] for ours, theirs in events]
+    same_text = [split(ours.text) == split(theirs.text) for ours, theirs in events]
+    assert sum(same_word) / len(events) > 0.98 and sum(same_text) / len(events) > 0.75
 
 
 def test_the_released_hieve_labels_mean_what_the_rebuilt_ones_do(published, public_data):
