@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tcsnb.errors import UserError, located
-from tcsnb.runs.notebooks import MODEL_KIND, ROWS_KIND, Parameter
+from tcsnb.runs.notebooks import MODEL_KINDS, ROWS_KIND, Parameter
 from tcsnb.runs.plan import NEUTRAL, RUN_DIR, SEED, Plan, Reference, Step, require_step
 from tcsnb.runs.planned_run import PlannedRun
 from tcsnb.runs.project import Input, Project, named_in_text
@@ -198,7 +198,7 @@ class _Builder:
                 "Give this step the same sweep, and the runs are paired; or write {each: STEP}."
             )
         run.upstream += found
-        if parameter.kind == MODEL_KIND:
+        if parameter.kind in MODEL_KINDS:
             run.needs_weights_of += found
         folders, ids = (
             [str(other.folder) for other in found],

@@ -19,7 +19,7 @@ from tcsnb.store.functions import as_source
 from tcsnb.store.text import read_text
 
 MAX_NOTEBOOK_BYTES = 256 * 2**20
-MODEL_KIND = "Model"  # a parameter of this type needs its upstream run's weights
+MODEL_KINDS = {"Model", "TaggerModel"}  # such a parameter needs its upstream run's weights
 ROWS_KIND = "PlanRows"  # a parameter of this type is given the plan's other steps
 _PACKAGE = Path(__file__).parents[1]
 

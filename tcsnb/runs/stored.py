@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tcsnb.errors import UserError
-from tcsnb.runs.notebooks import MODEL_KIND, read_notebook
+from tcsnb.runs.notebooks import MODEL_KINDS, read_notebook
 from tcsnb.runs.planned_run import PlannedRun
 from tcsnb.store.digest import digest_of
 from tcsnb.store.manifest import read_manifest
@@ -74,7 +74,7 @@ def _has_its_settings(manifest: dict[str, Any], run: PlannedRun) -> bool:
         parameter = run.step.notebook.parameters[name]
         if name not in stored:
             return run.step.settings[name].values == (parameter.default,)
-        if parameter.kind == MODEL_KIND:  # by name, as a bundled model changes with tcsnb
+        if parameter.kind in MODEL_KINDS:  # by name, as a bundled model changes with tcsnb
             return manifest["parameters"][name] == run.shown[name]
         return stored[name] in (value, run.arguments[name])
 
