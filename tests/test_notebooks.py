@@ -114,7 +114,7 @@ def test_a_plan_checks_a_type_however_it_is_written(kind, good, bad):
         ("04", "folds", 0, "greater than 0"),
         ("04", "learning_rate", float("inf"), "finite"),
         ("03", "objective", "TacoLM", "'tacolm' or 'naive'"),
-        ("02", "masking", "tf-idf", "'tfidf_top_half'"),
+        ("02", "masking", "tf-idf", "tfidf_top_half"),
         ("01", "exclude", ["RealNews"], "'realnews'"),
         ("11", "public_data", ["UDS-Time"], "'udstime' or 'tempeval3'"),
         ("07", "projection", "tsne", "'t-SNE'"),

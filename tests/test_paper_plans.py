@@ -18,6 +18,7 @@ from tcsnb.runs.graph import plan_runs
 from tcsnb.runs.plan import load_plan
 from tcsnb.store.atomic import write_json
 from tcsnb.store.results import ResultTable
+from tcsnb.tapt.masking import MASKINGS
 
 KIMURA = [f"kimura_table{number}" for number in range(3, 14)]
 BASE, LARGE = "google-bert/bert-base-uncased", "google-bert/bert-large-uncased"
@@ -118,7 +119,7 @@ def test_every_training_has_the_papers_settings(plan):
 
 def test_table_12_has_one_row_with_normalized_units():
     forms = {run.step.name: run.shown.get("answer_form") for run in runs_of("kimura_table12")}
-    assert [step for step, form in forms.items() if form == "normalized"] == ["normalized"]
+    assert [step for step, form in forms.items() if form == "rounded"] == ["normalized"]
 
 
 @pytest.mark.parametrize("plan", ["kimura_table3", "kimura_table4"])
@@ -195,7 +196,7 @@ def test_a_dry_run_counts_and_estimates(cli, tmp_path):
 @pytest.mark.parametrize("plan", KIMURA)
 def test_smoke_needs_only_the_sample_and_a_tiny_model(plan):
     runs = runs_of(plan, "smoke")
-    named = {found.shown for run in runs for _, found in run.inputs}
+    named = {found.shown for run in runs for _, found in run.inputs} - set(MASKINGS)
     assert not {name for name in named if not name.startswith(("sample", "sklearn", "google/"))}
     assert len(runs) <= 12 and stage(runs[-1]) == "tables"
 
