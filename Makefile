@@ -5,13 +5,23 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test test-slow test-slurm test-install lint record lab html bench pictures env
+.PHONY: demo test test-fast test-slow test-slurm test-install lint record lab html bench pictures env
 
 demo: $(READY)
 	@$(BIN)/tcsnb run demo
 
 test: $(READY)
 	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
+
+# The tests that load no pretrained model and start no kernel.
+FAST := data temporal runs/test_plans.py runs/test_resources.py training/test_loop.py \
+	evaluation/test_claims.py evaluation/test_comparison.py evaluation/test_ensembles.py \
+	evaluation/test_matching.py evaluation/test_score.py finetuning/test_folds.py \
+	mining/test_rules.py mining/test_stated.py mining/test_parsing.py tapt/test_words.py \
+	viz/test_figures.py viz/test_plot.py test_layout.py test_paper_plans.py
+
+test-fast: $(READY)
+	HF_HUB_OFFLINE=1 $(BIN)/python -m pytest -q $(addprefix tests/,$(FAST))
 
 test-slow: $(READY)
 	$(BIN)/python -m pytest -m slow

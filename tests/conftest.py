@@ -2,11 +2,13 @@ import json
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 from hypothesis import settings
 
 from tcsnb.data.sources import find
+from tcsnb.mining.parsing import MODEL
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)
 settings.load_profile("seeded")
@@ -39,6 +41,12 @@ def device(request):
 @pytest.fixture(scope="session")
 def tiny_bert():
     return TINY_BERT
+
+
+@pytest.fixture(scope="session")
+def spacy_model():
+    if find_spec(MODEL) is None:
+        pytest.skip(f"spaCy's model {MODEL} is not installed")
 
 
 @pytest.fixture(scope="session")

@@ -164,6 +164,7 @@ def test_every_bundled_plan_passes_its_checks(plan, tmp_path):
     assert {outcome.message for outcome in result.runs} == {"never run"}
 
 
+@pytest.mark.slow
 def test_the_smoke_profile_evaluates_what_it_trained(tmp_path):
     result = tcsnb.run("my_corpus", profile="smoke", out=tmp_path, jobs=2)
     assert result.ok, result.runs

@@ -38,14 +38,14 @@ def lowest():
 
 
 @pytest.mark.parametrize(
-    ("source", "pins"),
+    ("source", "pins", "steps"),
     [
-        (wheel, usual),
-        (git_url, usual),
-        pytest.param(wheel, lowest, marks=pytest.mark.slow, id="lowest"),
+        pytest.param(wheel, usual, ["--only", "tapt"], id="wheel"),  # in CI, so one step
+        pytest.param(git_url, usual, [], id="git_url"),
+        pytest.param(wheel, lowest, [], marks=pytest.mark.slow, id="lowest"),
     ],
 )
-def test_the_demo_predict_and_lab_work_once_installed(source, pins, tmp_path, monkeypatch):
+def test_the_demo_predict_and_lab_work_once_installed(source, pins, steps, tmp_path, monkeypatch):
     for name in ("TCSNB_DATA", "PYTHONPATH"):
         monkeypatch.delenv(name, raising=False)
     (work := tmp_path / "my work {é}").mkdir()
@@ -62,7 +62,7 @@ def test_the_demo_predict_and_lab_work_once_installed(source, pins, tmp_path, mo
 
     assert "--model" in call("tcsnb", "predict", "--help")
     assert "Explorer" in call("python", "-c", "import tcsnb; print(type(tcsnb.explore('I *ran*')))")
-    report = Path(call("tcsnb", "run", "demo", "--jobs", "2").splitlines()[-1])
+    report = Path(call("tcsnb", "run", "demo", "--jobs", "2", *steps).splitlines()[-1])
     assert "<table>" in report.read_text(encoding="utf-8")
     walk = json.loads(call("tcsnb", "predict", "--json", "I *took* a walk"))["duration"]
     assert max(walk, key=walk.get) in ("minutes", "hours")

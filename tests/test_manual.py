@@ -125,6 +125,6 @@ def test_the_masking_strategy_in_the_manual_is_what_trains(tmp_path, monkeypatch
     (program,) = blocks("docs/training.md", "python")
     Path("program.py").write_text(program)
     runpy.run_path("program.py", run_name="__main__")
-    (metrics,) = [read_json(path) for path in tmp_path.glob("*/runs/*/metrics.json")]
+    (metrics,) = [read_json(path) for path in tmp_path.glob("*/out/runs/*/metrics.json")]
     assert 0.11 < metrics["masked_share"] < 0.2  # a tenth of all words, and most past tenses
     assert len([*filter(None, program.splitlines())]) <= 10

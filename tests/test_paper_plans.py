@@ -201,6 +201,7 @@ def test_smoke_needs_only_the_sample_and_a_tiny_model(plan):
     assert len(runs) <= 12 and stage(runs[-1]) == "tables"
 
 
+@pytest.mark.slow
 def test_smoke_takes_every_kind_of_step_to_a_table_with_a_users_row(tmp_path):
     plan = tmp_path / "mine.yaml"
     plan.write_text(

@@ -86,6 +86,7 @@ def test_what_cannot_be_compared_is_refused(make_row, tmp_path):
         compare_recipes([plain, plain], {"plain": "plane"})
 
 
+@pytest.mark.slow
 def test_the_smoke_trials_end_in_a_table_of_their_own_scores(tmp_path):
     plan = tmp_path / "mine.yaml"
     plan.write_text(

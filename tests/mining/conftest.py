@@ -1,16 +1,7 @@
 import threading
 from http.server import ThreadingHTTPServer
-from importlib.util import find_spec
 
 import pytest
-
-from tcsnb.mining.parsing import MODEL
-
-
-@pytest.fixture(scope="session")
-def spacy_model():
-    if find_spec(MODEL) is None:
-        pytest.skip(f"spaCy's model {MODEL} is not installed")
 
 
 @pytest.fixture

@@ -68,6 +68,7 @@ def test_mistakes_with_shards(tmp_path):
         merge_tuples([str(tmp_path)], tmp_path / "t.parquet")
 
 
+@pytest.mark.slow
 def test_a_plan_sweeps_shards_and_merges_them(tmp_path):
     (tmp_path / "plan.yaml").write_text("""
         steps:

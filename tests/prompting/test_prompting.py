@@ -120,7 +120,7 @@ def test_a_function_is_given_the_marked_sentences():
 
     ran, slept = tcsnb.predict("We *ran*", r"I *slept* \* 2", model=mine)
     assert ran["duration"]["minutes"] == 0.75 and ran.answer["month"] is None
-    assert ran.distributions["frequency"].reading() == "does not recur"
+    assert ran.distributions["frequency"].reading() == "does not recur (100%)"
     assert (slept.answer["duration"], slept.answer["season"]) == ("hours", "winter")
 
 

@@ -213,7 +213,7 @@ def test_a_run_stored_by_the_text_of_its_cells_outlives_a_comment(tmp_path):
         assert [run.state for run in tcsnb.run(release / "plan.yaml", **options).runs] == [state]
 
 
-def test_a_run_of_an_earlier_recipe_is_reported_as_such_and_never_reused(
+def test_a_run_of_an_earlier_stage_version_is_reported_as_such_and_never_reused(
     write_plan, out, monkeypatch
 ):
     plan = write_plan("""
@@ -229,7 +229,7 @@ def test_a_run_of_an_earlier_recipe_is_reported_as_such_and_never_reused(
         del manifest["identity"]["parameters"]["adversarial_noise"]  # as if it were added since
         write_json(run.folder / "manifest.json", manifest)
         write_json(run.folder / "metrics.json", {"em": em})
-    monkeypatch.setitem(PROJECT.recipes, "finetuning", 99)
+    monkeypatch.setitem(PROJECT.stage_versions, "finetuning", 99)
     page = tcsnb.report(plan, out=out).read_text(encoding="utf-8")
     assert "0.111" in page and "0.222" in page and OUT_OF_DATE in page
     for other in ({"second.epochs": 1}, {"second.adversarial_noise": 0.1}, {"first.seed": 1}):

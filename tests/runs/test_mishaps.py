@@ -75,7 +75,7 @@ def kill_kernels(out):
 
 
 @pytest.mark.parametrize(
-    "seed", [pytest.param(n, marks=[pytest.mark.slow] * (n >= 3)) for n in range(20)]
+    "seed", [pytest.param(n, marks=[pytest.mark.slow] * (n >= 2)) for n in range(20)]
 )
 def test_a_kill_at_a_random_moment(whole, out, seed):
     plan, seconds, (_, last) = whole

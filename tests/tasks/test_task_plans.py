@@ -76,7 +76,12 @@ def test_a_chain_of_stages_and_a_cross_validation(tmp_path):
     result = tcsnb.run(plan, out=tmp_path / "out")
     assert result.ok, result.runs
     first, second, third = (run.folder for run in result.runs)
-    assert metrics_of(first).keys() == {"caveats", "train_seconds", "train_examples"}
+    assert metrics_of(first).keys() == {
+        "caveats",
+        "train_seconds",
+        "train_examples",
+        "train_losses",
+    }
     records = [*map(json.loads, (second / "predictions.jsonl").read_text().splitlines())]
     hits = [record["gold"] == record["predicted"] for record in records]
     assert metrics_of(second)["accuracy"] == sum(hits) / 14

@@ -89,6 +89,7 @@ def figures_run(tmp_path_factory, tiny_bert):
     return result
 
 
+@pytest.mark.slow
 def test_the_plan_saves_all_six_figures_with_their_numbers(figures_run):
     for number in range(1, 7):
         files = sorted(figures_run.report.parent.glob(f"*.figure{number}_*"))
@@ -96,6 +97,7 @@ def test_the_plan_saves_all_six_figures_with_their_numbers(figures_run):
         assert tcsnb.redraw(files[0]).numbers == files[0].read_text(encoding="utf-8-sig")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", ["tour", "distributions", "embeddings"])
 def test_a_widget_leaves_a_picture_in_exported_html(figures_run, step):
     (folder,) = [run.folder for run in figures_run.runs if run.name == step]
