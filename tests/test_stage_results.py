@@ -8,7 +8,6 @@ import json
 import os
 import zlib
 from fnmatch import fnmatchcase
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +19,6 @@ from tcsnb import tagger as tagging
 from tcsnb.data.corpus import open_corpus
 from tcsnb.data.tuples import read_tuples
 from tcsnb.evaluation.task_predictions import TaskPredictions
-from tcsnb.mining.parsing import MODEL as SPACY_MODEL
 from tcsnb.models import hardware
 from tcsnb.models.loading import load_model, load_tokenizer, save_model
 from tcsnb.project.bundle import PROJECT, STAGE_VERSIONS
@@ -91,8 +89,6 @@ class Stage:
 
 
 def extraction(stage):
-    if find_spec(SPACY_MODEL) is None:
-        pytest.skip(f"spaCy's model {SPACY_MODEL} is not installed")
     text = stage.folder / "text.txt"
     text.write_text(" ".join(each.text for each in open_corpus(["sample"])), encoding="utf-8")
     for case, corpus in {"marked": "sample", "text": str(text)}.items():
@@ -197,7 +193,11 @@ def bert_without_dropout(tmp_path_factory, tiny_bert):
 
 
 @pytest.mark.parametrize("name", STAGE_VERSIONS)
-def test_results_change_only_with_the_version(name, bert_without_dropout, tmp_path, monkeypatch):
+def test_results_change_only_with_the_version(
+    name, bert_without_dropout, tmp_path, monkeypatch, request
+):
+    if name == "extraction":
+        request.getfixturevalue("spacy_model")
     assert name in globals(), f"Add a function {name}(stage) to this file, and run `make record`."
     monkeypatch.setattr(hardware, "_native_precision", lambda device: "fp32")
     monkeypatch.setattr(torch.nn.functional, "dropout", lambda values, *_, **__: values)

@@ -108,9 +108,12 @@ def test_the_code_restores_sentence_event_pins_and_models(explorer, typed):
     restored = eval(call)
     assert "<b>" not in explorer.code.value and restored.code.value == explorer.code.value
     assert [event.word for event in restored.pins.events] == [e.word for e in explorer.pins.events]
+    again, first = (
+        re.split(r"(\d+)%", text_of(view.body).replace(" ", "")) for view in (restored, explorer)
+    )
+    assert again[::2] == first[::2]
     # In bf16 another batch can move a percentage by one.
-    again, first = (re.sub(r" |\d+%", "", text_of(view.body)) for view in (restored, explorer))
-    assert again == first
+    assert [*map(int, again[1::2])] == pytest.approx([*map(int, first[1::2])], abs=1)
 
 
 @pytest.mark.parametrize(
