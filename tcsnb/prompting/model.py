@@ -75,8 +75,10 @@ class PromptedModel(Predictor):
     def distributions(
         self, queries: Sequence[Query], hardware: Hardware, progress: Progress = no_progress
     ) -> list[Distribution]:
-        for name in {name for _, name in queries} - {*self.prompts}:
-            raise UserError(f"There is no prompt for {name}. Give one, or ask `shipped`.")
+        if missing := sorted({name for _, name in queries} - {*self.prompts}):
+            raise UserError(
+                f"There is no prompt for {' or '.join(missing)}. Give one, or ask `shipped`."
+            )
         found: list[Distribution] = []
         with predicting(self.model, hardware):
             for start in range(0, len(queries), _QUERIES_AT_ONCE):

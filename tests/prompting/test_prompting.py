@@ -70,7 +70,7 @@ def test_every_kind_answers_with_its_default_prompts(model, monkeypatch):
         "We went *skiing*", "We *swam* on the beach in the sun", model=GPT2
     )
     assert skiing["season"]["winter"] > swim["season"]["winter"]
-    with pytest.raises(UserError, match="no prompt for upper_bound"):
+    with pytest.raises(UserError, match="no prompt for hierarchy or upper_bound"):
         tcsnb.predict("We *ran*", model=GPT2, auxiliary=True)
 
 
