@@ -135,6 +135,7 @@ EVERYDAY = SAMPLES / "everyday.tsv"
 BEHAVIOUR = SAMPLES / "behaviour.tsv"
 OPERATIONS = SAMPLES / "operations.tsv"
 LABELLED = Path(__file__).parent / "labelled"
+WRITTEN_QUESTIONS = Path(__file__).parent / "questions"
 SAMPLE_NAMES = {
     "sample/dev": SAMPLES / "questions_dev.tsv",
     "sample/test": SAMPLES / "questions_test.tsv",

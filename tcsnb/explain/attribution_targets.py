@@ -125,6 +125,8 @@ def answer_target(
     answerer: Answerer, candidate: Candidate, hardware: Hardware
 ) -> AttributionTarget:
     """The score is the log-odds of "yes"."""
+    if answerer.shares_prefix:
+        raise UserError("A model that was trained with shared_prefix cannot be explained.")
     model, tokenizer = answerer.model.to(hardware.device).eval(), answerer.tokenizer
     (tokens,) = answerer.tokenize([candidate])
 

@@ -8,6 +8,7 @@ __getattr__, __dir__, __all__ = lazy_loader.attach(
         "answer_forms": ["answer_value", "normalize_units"],
         "answerer": ["Answerer"],
         "classifiers": ["start_classifier"],
+        "consistency": ["amount_checks"],
         "ensemble": ["Ensemble", "load_answerer"],
         "folds": ["CrossValidation"],
         "model": ["Classifier"],

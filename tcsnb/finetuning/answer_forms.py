@@ -1,4 +1,4 @@
-"""Two ways to help a model with a candidate answer: a better unit, or the value that it names."""
+"""Ways to help a model with a candidate answer: a better unit, or the value that it names."""
 
 import math
 import re
@@ -26,6 +26,17 @@ _NO_NUMBER = re.compile(rf"(?:an?|another|couple|of|few|some|several|many|multip
 _OWN_RECKONING = re.compile(rf"\b{WORKING}\b|\d:\d")
 _BEFORE_AN_AGE = re.compile(r"\bage(?:d|s| of)?:? (?:\w+ )?$")
 _AGE_OR_RATE = re.compile(rf" ?-? ?(?:olds?|of age)\b|{PER_UNIT}| (?:in|of) (?:the|a) {UNIT}\b")
+_PLAIN_UNITS = [*UNIT_SECONDS][:7]  # up to years: nobody says "1.5 decades"
+_ONE_UNIT = re.compile(rf"an? {UNIT}")
+_BEFORE_ONE_UNIT = re.compile(
+    r"^$|\b(?:for|in|within|after|about|around|almost|nearly|over|under|than|only|just|took|takes"
+    r"|lasted|lasts) $"
+)
+_MODIFIER = re.compile(rf"-{UNIT}$")  # "a two-hour meeting"
+_SAYS_MORE = re.compile(
+    rf"\b(?:couple|few|some|several|many|multiple|tens|dozens|hundreds|thousands|[mb]illions|or|to"
+    rf"|between|nights?|nightly|week(?:day|end)s?|{any_of(TYPICAL_WORDS)})\b|\d ?[-–] ?\d"
+)
 
 # What a question asks for, by the first pattern that it matches.
 _ASKS = {
@@ -66,6 +77,57 @@ def round_units(answer: str) -> str:
         count = math.floor(amount.seconds / UNIT_SECONDS[unit] + 0.5)
         answer = answer[: amount.start] + _counted(count, unit) + answer[amount.end :]
     return answer
+
+
+def canonical_amounts(answer: str) -> str:
+    """One wording for each amount and each rate, so that equal ones are the same text.
+
+    "120 minutes" is "2 hours", and both "daily" and "every 24 hours" are "once a day".
+    """
+    answer = " ".join(answer.split())
+    rates = find_rates(answer)
+    worded = [(r.start, r.end, _as_rate(r.seconds)) for r in rates if _is_plain(answer, r)]
+    worded += [
+        (amount.start, amount.end, _as_length(amount.seconds))
+        for amount in find_amounts(answer)
+        if not any(rate.start < amount.end and amount.start < rate.end for rate in rates)
+        and _is_plain(answer, amount)
+    ]
+    for start, end, words in sorted(worded, reverse=True):
+        answer = answer[:start] + words + answer[end:]
+    return answer
+
+
+def _is_plain(answer: str, found: Rate | Amount) -> bool:
+    """Whether it says no more than its seconds do, as "a few weeks" and "every Monday" would."""
+    words = answer[found.start : found.end].lower()
+    if not found.seconds or _SAYS_MORE.search(words):
+        return False
+    if isinstance(found, Rate):
+        return not _OWN_RECKONING.search(words)
+    if _ONE_UNIT.fullmatch(words):  # but not in "20 miles an hour"
+        return bool(_BEFORE_ONE_UNIT.search(answer[: found.start].lower()))
+    return not _stays(answer, found) and not _MODIFIER.search(words)
+
+
+def _as_length(seconds: float) -> str:
+    fits = (unit for unit in reversed(_PLAIN_UNITS) if seconds >= 0.98 * UNIT_SECONDS[unit])
+    count = seconds / UNIT_SECONDS[unit := next(fits, "seconds")]
+    return _counted(round(count) if _is_whole(count) or count >= 5 else float(f"{count:.2g}"), unit)
+
+
+def _as_rate(seconds: float) -> str:
+    length = _as_length(seconds)
+    for unit in () if re.match("[2-4] ", length) else _PLAIN_UNITS:
+        if _is_whole(times := UNIT_SECONDS[unit] / seconds) and round(times) <= 6:
+            said = {1: "once", 2: "twice"}.get(round(times), f"{round(times)} times")
+            return f"{said} {'an' if unit == 'hours' else 'a'} {unit.removesuffix('s')}"
+    return f"every {length}"
+
+
+def _is_whole(count: float) -> bool:
+    """To within 2%, as twelve months of 30 days have to be a year."""
+    return abs(count - round(count)) <= 0.02 * round(count)
 
 
 def _stays(answer: str, amount: Amount) -> bool:

@@ -10,8 +10,14 @@ from transformers import AutoModelForSequenceClassification
 
 from tcsnb.data.mctaco import Candidate
 from tcsnb.errors import UserError, suggest
-from tcsnb.finetuning.answer_forms import answer_value, normalize_units, round_units
+from tcsnb.finetuning.answer_forms import (
+    answer_value,
+    canonical_amounts,
+    normalize_units,
+    round_units,
+)
 from tcsnb.finetuning.model import Classifier, open_for_task, tokenize_pairs
+from tcsnb.models.backbones import backbone_of
 from tcsnb.models.batch import Tokens
 from tcsnb.models.hardware import Hardware
 from tcsnb.models.loading import has_uncased_bert_vocabulary, load_model, load_tokenizer
@@ -20,8 +26,8 @@ from tcsnb.tacolm.inputs import Vocabulary
 from tcsnb.tasks.definitions import MCTACO, Task
 from tcsnb.temporal.dimensions import DIMENSIONS
 
-FORMS = ("written", "normalized", "rounded", "augmented")
-_REWRITES = {"normalized": normalize_units, "rounded": round_units}
+FORMS = ("written", "normalized", "rounded", "canonical", "augmented")
+_REWRITES = {"normalized": normalize_units, "rounded": round_units, "canonical": canonical_amounts}
 _VALUE_TOKENS = 3  # the verb's marker, the dimension's, and the value
 
 
@@ -46,14 +52,20 @@ class Answerer(Classifier):
         new_pooler: bool = False,
         entailment_head: bool = False,
         task: Task = MCTACO,
+        shared_prefix: bool = False,
     ) -> "Answerer":
-        """Any encoder, to be fine-tuned. `answer_form` is saved with it, and used from then on."""
+        """Any encoder, to be fine-tuned. It remembers `answer_form` and `shared_prefix`."""
         if answer_form not in FORMS:
             raise UserError(
                 f"There is no answer_form {answer_form!r}.{suggest(answer_form, FORMS)}"
             )
         model, tokenizer = open_for_task(name, task, max_length, seed, new_pooler, entailment_head)
-        model.config.answer_form = answer_form
+        if shared_prefix and not backbone_of(model.config):
+            raise UserError(
+                "shared_prefix needs BERT, RoBERTa or DeBERTa-v3, and this model is a "
+                f"{model.config.model_type}. Leave it off."
+            )
+        model.config.answer_form, model.config.shared_prefix = answer_form, shared_prefix
         return cls(model, tokenizer)
 
     @classmethod
@@ -72,6 +84,11 @@ class Answerer(Classifier):
     def form(self) -> str:
         return getattr(self.model.config, "answer_form", "written")
 
+    @property
+    def shares_prefix(self) -> bool:
+        """Whether the sentence and the question are read without a look at the candidate."""
+        return getattr(self.model.config, "shared_prefix", False)
+
     def as_read(self, row: Candidate) -> Candidate:
         """The text that the model reads. TacoLM's tokens are no text, so they do not show here."""
         if rewrite := _REWRITES.get(self.form):
@@ -81,9 +98,12 @@ class Answerer(Classifier):
         return row
 
     def tokenize(self, rows: Sequence[Candidate]) -> list[Tokens]:
+        room = self.max_length - self.shares_prefix
         if self.form == "augmented" and has_uncased_bert_vocabulary(self.tokenizer):
-            return self._with_value_tokens(rows)
-        return tokenize_candidates(self.tokenizer, [*map(self.as_read, rows)], self.max_length)
+            examples = self._with_value_tokens(rows, room)
+        else:
+            examples = tokenize_candidates(self.tokenizer, [*map(self.as_read, rows)], room)
+        return [*map(self._with_prefix, examples)] if self.shares_prefix else examples
 
     def answer(
         self, candidates: Sequence[Candidate], hardware: Hardware, progress: Progress = no_progress
@@ -94,10 +114,19 @@ class Answerer(Classifier):
             candidates, probabilities > 0.5, probabilities, [each.cut for each in examples]
         )
 
-    def _with_value_tokens(self, rows: Sequence[Candidate]) -> list[Tokens]:
+    def _with_prefix(self, plain: Tokens) -> Tokens:
+        """Many heads rest their attention on the opening token, so the prefix gets its own."""
+        return replace(
+            plain,
+            ids=[plain.ids[0], *plain.ids],
+            segments=[plain.segments[0], *plain.segments],
+            shared=plain.ids.index(self.tokenizer.sep_token_id) + 1,
+        )
+
+    def _with_value_tokens(self, rows: Sequence[Candidate], room: int) -> list[Tokens]:
         """TacoLM's query opens the answer. It goes in as ids: a tokenizer would take it apart."""
         vocabulary = Vocabulary(self.tokenizer)
-        examples = tokenize_candidates(self.tokenizer, rows, self.max_length - _VALUE_TOKENS)
+        examples = tokenize_candidates(self.tokenizer, rows, room - _VALUE_TOKENS)
         for index, (row, plain) in enumerate(zip(rows, examples, strict=True)):
             if label := answer_value(row.question, row.answer):
                 place = DIMENSIONS[label.dimension].labels.index(label.value)

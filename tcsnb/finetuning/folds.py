@@ -1,5 +1,6 @@
 """Cross-validation: every row is judged by a model that never saw its context."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
@@ -7,6 +8,7 @@ import numpy as np
 from sklearn.model_selection import GroupKFold
 
 from tcsnb.errors import UserError
+from tcsnb.finetuning.consistency import amount_metrics
 from tcsnb.store.atomic import read_json, write_json
 from tcsnb.store.run import FOLDS, Run
 from tcsnb.tasks.definitions import Examples
@@ -52,12 +54,23 @@ class CrossValidation:
             if kept.get("rows") != held_out.tolist():
                 yield Fold(number, self._examples.take(training), self._examples.take(held_out))
 
-    def keep(self, fold: Fold, probabilities: np.ndarray, log: TrainingLog) -> None:
+    def keep(
+        self,
+        fold: Fold,
+        probabilities: np.ndarray,
+        log: TrainingLog,
+        amounts: Counter | None = None,
+    ) -> None:
+        """`amounts` are the counts of `amount_checks`."""
         if self._run.checkpoint:  # first, lest the next fold resume from this one's weights
             self._run.checkpoint.unlink(missing_ok=True)
         rows = self._splits[fold.number - 1][1].tolist()
         content = {"rows": rows, "probabilities": probabilities.tolist(), "log": asdict(log)}
-        write_json(self._files[fold.number - 1], content)
+        write_json(self._files[fold.number - 1], content | {"amounts": amounts or {}})
+
+    def amount_metrics(self) -> dict[str, float]:
+        counts = (Counter(fold.get("amounts", {})) for fold in map(read_json, self._files))
+        return amount_metrics(sum(counts, Counter()))
 
     def results(self) -> tuple[Examples, np.ndarray, TrainingLog]:
         """The held-out rows in their order, their probabilities, and the trainings' logs in one."""

@@ -1,10 +1,11 @@
 """An encoder with a head for one task. A subclass says how that task's rows become tokens."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -16,9 +17,15 @@ from tcsnb.models.batch import Tokens
 from tcsnb.models.hardware import Hardware
 from tcsnb.models.heads import class_logits
 from tcsnb.models.inference import infer
-from tcsnb.models.loading import load_model, load_tokenizer, longest_input, save_model
+from tcsnb.models.loading import hub_revision, load_model, load_tokenizer, longest_input, save_model
 from tcsnb.models.low_rank import save_tagger_encoder
-from tcsnb.store.model_names import is_tagger, lacking_weights
+from tcsnb.store.model_names import (
+    adapter_base,
+    adapter_notes,
+    find_model,
+    is_tagger,
+    lacking_weights,
+)
 from tcsnb.store.progress import Progress, no_progress
 from tcsnb.tasks.definitions import MCTACO, ChoiceRow, Examples, Task
 
@@ -29,6 +36,7 @@ SHORTEST_INPUT = 8
 class Classifier:
     model: Any  # a stock sequence classifier
     tokenizer: Any
+    save_adapter: Callable[[Path], None] | None = None
 
     @property
     def max_length(self) -> int:
@@ -56,8 +64,34 @@ class Classifier:
         logits = infer(self.model, class_logits, examples, hardware, progress)
         return torch.from_numpy(logits).reshape(rows, -1).softmax(-1).numpy()
 
+    def with_adapter(self, start: str | Path, rank: int, frozen_layers: int) -> Self:
+        """Only an adapter and the output layer will learn, and only they are saved.
+
+        `start` is the model that this one was opened from. If that is a classifier's adapter, it
+        goes on learning, so that any number of stages leave one small file.
+        """
+        from tcsnb.models import adapters  # peft takes seconds to import
+
+        if is_tagger(start):
+            raise UserError("A tagger's encoder takes no adapter. Set adapter_rank to 0.")
+        heads = ["classifier", "pooler"]
+        adapted = adapters.attach_adapter(self.model, rank, frozen_layers, [], heads)
+        for name, weight in self.model.named_parameters():
+            if "pooler" in name:  # saved, as it may be new; an adapter's rate is too high for it
+                weight.requires_grad_(False)
+        source = find_model(start)
+        base = str(source.resolve() if isinstance(source, Path) else source)
+        if "classifier" in adapter_notes(source):
+            adapters.unmerge_adapter(adapted, Path(source))
+            base = str(adapter_base(source))
+        save = partial(adapters.save_adapter, adapted, self.tokenizer, base, hub_revision(start))
+        return replace(self, save_adapter=save)
+
     def save(self, folder: Path) -> None:
-        save_model(self.model, self.tokenizer, folder)
+        if self.save_adapter:
+            self.save_adapter(folder)
+        else:
+            save_model(self.model, self.tokenizer, folder)
 
 
 class MultipleChoiceClassifier(Classifier):

@@ -1,9 +1,10 @@
 """The objective of fine-tuning: one class, or one of its options, for each example."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -27,19 +28,28 @@ class LabelledBatch(NamedTuple):
 
 
 class Classification(Objective):
-    """An example is one sequence or, in multiple choice, a sequence with one score an option."""
+    """A row is one sequence or, in multiple choice, a sequence with one score an option.
+
+    An example is a row, or all the rows that share a prefix.
+    """
 
     def __init__(self, model: Any, sequences: Sequence[Tokens], labels: Sequence[int]) -> None:
         super().__init__()
         self.model = model
-        self.size = len(labels)
         width = len(sequences) // len(labels)
-        self._examples = [sequences[at : at + width] for at in range(0, len(sequences), width)]
+        self._rows = [sequences[at : at + width] for at in range(0, len(sequences), width)]
         self._labels = list(map(int, labels))
+        examples: dict[Hashable, list[int]] = {}
+        for index, (first, *_) in enumerate(self._rows):
+            examples.setdefault(first.prefix or index, []).append(index)
+        self._examples, self.size = list(examples.values()), len(examples)
+
+    def draw(self, indices: np.ndarray, random: np.random.Generator) -> list[int]:
+        return [row for index in indices for row in self._examples[index]]
 
     def collate(self, part: Sequence[int], whole: Sequence[int]) -> LabelledBatch:
         return LabelledBatch(
-            pack([tokens for index in part for tokens in self._examples[index]]),
+            pack([tokens for index in part for tokens in self._rows[index]]),
             torch.tensor([self._labels[index] for index in part]),
             torch.tensor(len(part) / len(whole)),
         )
@@ -50,9 +60,9 @@ class Classification(Objective):
 
     def fewest_parts(self, whole: Sequence[int]) -> int:
         """CosmosQA's 32 questions have ten times the tokens of MC-TACO's 32 rows."""
-        if len(self._examples[0]) == 1:
+        if len(self._rows[0]) == 1:
             return 1
-        tokens = sum(len(option.ids) for index in whole for option in self._examples[index])
+        tokens = sum(len(option.ids) for index in whole for option in self._rows[index])
         return math.ceil(tokens / _PART_TOKENS)
 
 

@@ -14,17 +14,23 @@ from tcsnb.models.dropout import dropout
 class HeadLayout:
     """Moves (rows, hidden) to (examples, heads, longest, head size) and back, in one copy each."""
 
-    def __init__(self, grid: Grid, heads: int) -> None:
+    def __init__(self, grid: Grid, heads: int, shared: Tensor | None = None) -> None:
         examples, longest = grid.rows.shape
         head = torch.arange(heads, device=grid.rows.device)
         first_head_cell = grid.cells // longest * heads * longest + grid.cells % longest
         self.shape = (examples, heads, longest)
-        self.filled = grid.filled
+        self.filled = self.visible = grid.filled
+        self._repeats = False
+        if shared is not None and shared.numel():
+            self._repeats = True
+            self.visible = torch.where(shared[:, :, None], shared[:, None], grid.filled[:, None])
         self._to_grid = (grid.rows[:, None, :] * heads + head[:, None]).flatten()
         self._to_rows = (first_head_cell[:, None] + head * longest).flatten()
 
     def spread(self, rows: Tensor) -> Tensor:
         by_head = rows.reshape(len(self._to_rows), -1)
+        if self._repeats:  # a prefix's gradient is the sum over its examples
+            return by_head.index_select(0, self._to_grid).view(*self.shape, -1)
         return _Reorder.apply(by_head, self._to_grid, self._to_rows).view(*self.shape, -1)
 
     def collect(self, grid: Tensor) -> Tensor:
@@ -45,15 +51,17 @@ class _Reorder(torch.autograd.Function):
         return gradient.index_select(0, *context.saved_tensors), None, None
 
 
-def attend(query: Tensor, key: Tensor, value: Tensor, filled: Tensor, drop: nn.Dropout) -> Tensor:
-    """Take (examples, heads, longest, head size) tensors; `filled` says which keys are real."""
+def attend(query: Tensor, key: Tensor, value: Tensor, visible: Tensor, drop: nn.Dropout) -> Tensor:
+    """Take (examples, heads, longest, head size) tensors.
+
+    `visible` says which keys count, as (examples, keys) or (examples, queries, keys).
+    """
     rate = drop.p if drop.training else 0.0
     if query.device.type == "cuda" or rate == 0:
-        visible = filled[:, None, None, :]
-        return functional.scaled_dot_product_attention(query, key, value, visible, rate)
+        return functional.scaled_dot_product_attention(query, key, value, _for_heads(visible), rate)
     # With dropout, the CPU has no fused kernel, and its fallback multiplies in fp32.
     # Apple's kernel, which is taken where no gradient is needed, refuses dropout or ignores it.
-    return weigh(query @ key.mT, query.shape[-1] ** -0.5, value, filled, drop)
+    return weigh(query @ key.mT, query.shape[-1] ** -0.5, value, visible, drop)
 
 
 def allow_dropout(model: nn.Module, device: torch.device) -> None:
@@ -63,8 +71,12 @@ def allow_dropout(model: nn.Module, device: torch.device) -> None:
             part.set_attn_implementation("eager")
 
 
-def weigh(scores: Tensor, scale: float, value: Tensor, filled: Tensor, drop: nn.Dropout) -> Tensor:
+def weigh(scores: Tensor, scale: float, value: Tensor, visible: Tensor, drop: nn.Dropout) -> Tensor:
     """The values' mean by the softmax of (examples, heads, queries, keys) scores."""
-    hide = torch.where(filled[:, None, None, :], 0.0, -torch.inf)
+    hide = torch.where(_for_heads(visible), 0.0, -torch.inf)
     weights = torch.add(hide, scores, alpha=scale).softmax(-1)
     return dropout(drop, weights.to(value.dtype)) @ value
+
+
+def _for_heads(visible: Tensor) -> Tensor:
+    return visible.view(len(visible), 1, -1, visible.shape[-1])

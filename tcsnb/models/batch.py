@@ -18,6 +18,13 @@ class Tokens:
     segments: Sequence[int]
     read: Sequence[int] = (0,)  # the positions whose final states the head reads
     cut: bool = False  # whether some of its text did not fit
+    # So many tokens after the first attend only to each other. Their states are then the same in
+    # every example that has them, and a batch computes them once.
+    shared: int = 0
+
+    @property
+    def prefix(self) -> tuple[int, ...]:
+        return tuple(self.ids[1 : 1 + self.shared])
 
 
 class Grid(NamedTuple):
@@ -25,7 +32,7 @@ class Grid(NamedTuple):
 
     rows: Tensor  # (examples, longest): the packed row in each cell; padding repeats row 0
     filled: Tensor  # (examples, longest): False in the padding
-    cells: Tensor  # (rows,): each packed row's cell in the flattened grid
+    cells: Tensor  # (rows,): each packed row's first cell in the flattened grid
 
 
 class PackedBatch(NamedTuple):
@@ -35,6 +42,7 @@ class PackedBatch(NamedTuple):
     grid: Grid
     read: Tensor  # (read,): the rows that the head reads, example by example
     read_grid: Grid
+    shared: Tensor  # (examples, longest): True in a prefix; (examples, 0) if there is none
 
 
 def pack(examples: Sequence[Tokens]) -> PackedBatch:
@@ -42,7 +50,7 @@ def pack(examples: Sequence[Tokens]) -> PackedBatch:
     lengths = np.array([len(example.ids) for example in examples])
     read_counts = np.array([len(example.read) for example in examples])
     starts = lengths.cumsum() - lengths
-    return PackedBatch(
+    batch = PackedBatch(
         ids=_joined([example.ids for example in examples]),
         segments=_joined([example.segments for example in examples]),
         positions=torch.from_numpy(np.arange(lengths.sum()) - starts.repeat(lengths)),
@@ -50,6 +58,29 @@ def pack(examples: Sequence[Tokens]) -> PackedBatch:
         read=_joined([example.read for example in examples])
         + torch.from_numpy(starts.repeat(read_counts)),
         read_grid=_grid(read_counts),
+        shared=torch.zeros(len(examples), 0, dtype=torch.bool),
+    )
+    return _share_prefixes(batch, examples) if any(each.shared for each in examples) else batch
+
+
+def _share_prefixes(batch: PackedBatch, examples: Sequence[Tokens]) -> PackedBatch:
+    """Keep the first copy of each prefix, and point the cells of the others at it."""
+    original = torch.arange(len(batch.ids))  # each row's first copy
+    shared = torch.zeros_like(batch.grid.filled)
+    firsts: dict[tuple[int, ...], Tensor] = {}
+    for place, example in enumerate(examples):
+        rows = batch.grid.rows[place, 1 : 1 + example.shared]
+        original[rows] = firsts.setdefault(example.prefix, rows)
+        shared[place, 1 : 1 + example.shared] = True
+    kept, new_rows = original.unique(return_inverse=True)
+    return PackedBatch(
+        ids=batch.ids[kept],
+        segments=batch.segments[kept],
+        positions=batch.positions[kept],
+        grid=Grid(new_rows[batch.grid.rows], batch.grid.filled, batch.grid.cells[kept]),
+        read=new_rows[batch.read],
+        read_grid=batch.read_grid,
+        shared=shared,
     )
 
 

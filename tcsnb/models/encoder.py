@@ -40,7 +40,7 @@ class PackedPass:
 
     def __init__(self, encoder: Any, batch: PackedBatch, frozen_layers: int) -> None:
         self._encoder, self._batch, self._frozen_layers = encoder, batch, frozen_layers
-        self._everywhere = HeadLayout(batch.grid, encoder.config.num_attention_heads)
+        self._everywhere = HeadLayout(batch.grid, encoder.config.num_attention_heads, batch.shared)
         self._backbone = BACKBONES[encoder.config.model_type]
         distances = self._backbone.distances
         self._distances = distances(encoder, batch.grid.rows.shape[1]) if distances else None
@@ -83,7 +83,7 @@ class PackedPass:
                 wanted_layout.spread(attention.query(shared if wanted is hidden else wanted)),
                 layout.spread(attention.key(shared)),
                 layout.spread(attention.value(shared)),
-                layout.filled,
+                layout.visible if wanted is hidden else layout.filled,  # no prefix is read
                 attention.dropout,
             )
         attended = _add_and_norm(after, project(wanted_layout.collect(context)), wanted)

@@ -48,13 +48,15 @@ def batches(
     examples: Sequence[Tokens], hardware: Hardware
 ) -> Iterator[tuple[list[int], PackedBatch]]:
     """Examples of a like length together, on the device, each batch with its examples' indices."""
-    for indices in by_length([len(example.ids) for example in examples], hardware):
+    has_prefixes = any(example.shared for example in examples)
+    lengths = [len(example.ids) for example in examples]
+    for indices in _by_prefix(examples, hardware) if has_prefixes else by_length(lengths, hardware):
         yield indices, to_device(pack([examples[index] for index in indices]), hardware.device)
 
 
 def by_length(lengths: Sequence[int], hardware: Hardware) -> Iterator[list[int]]:
     """The indices of each batch."""
-    budget = _CPU_BATCH_TOKENS if hardware.device.type == "cpu" else _GPU_BATCH_TOKENS
+    budget = _batch_tokens(hardware)
     order = sorted(range(len(lengths)), key=lambda index: -lengths[index])
     start = 0
     while start < len(order):
@@ -62,3 +64,23 @@ def by_length(lengths: Sequence[int], hardware: Hardware) -> Iterator[list[int]]
         expect_new_shape(hardware.device)
         yield indices
         start += len(indices)
+
+
+def _by_prefix(examples: Sequence[Tokens], hardware: Hardware) -> Iterator[list[int]]:
+    """Those of one prefix lie together. It takes no arithmetic twice, so more of them fit."""
+    order = sorted(range(len(examples)), key=lambda at: (-examples[at].shared, examples[at].prefix))
+    budget = 2 * _batch_tokens(hardware)
+    indices: list[int] = []
+    longest = 0
+    for index in order:
+        longest = max(longest, length := len(examples[index].ids))
+        if indices and longest * (len(indices) + 1) > budget:
+            expect_new_shape(hardware.device)
+            yield indices
+            indices, longest = [], length
+        indices.append(index)
+    yield indices
+
+
+def _batch_tokens(hardware: Hardware) -> int:
+    return _CPU_BATCH_TOKENS if hardware.device.type == "cpu" else _GPU_BATCH_TOKENS

@@ -19,6 +19,7 @@ from tcsnb.store.model_names import (
     TAGGER_CONFIG,
     adapter_base,
     adapter_notes,
+    base_revision,
     find_model,
     is_tagger,
     lacking_weights,
@@ -32,7 +33,10 @@ def load_tokenizer(name: str | Path, revision: str | None = None) -> Any:
     with _loading(name):
         source = find_model(name)
         if (base := adapter_base(source)) and "temporal_tokens" not in adapter_notes(source):
-            return load_tokenizer(base, _base_revision(source))
+            tokenizer = load_tokenizer(base, base_revision(source))
+            if max_length := adapter_notes(source).get("max_length"):
+                tokenizer.model_max_length = max_length
+            return tokenizer
         if _is_authors_checkpoint(source):
             has_own = Path(source, "vocab.txt").exists()
             tokenizer = transformers.BertTokenizer.from_pretrained(
@@ -99,7 +103,7 @@ def download_model(name: str | Path, revision: str | None = None) -> None:
     """Put a hub model, or an adapter's base, in the cache. Only loading tells which files count."""
     source = find_model(name)
     if base := adapter_base(source):
-        return download_model(base, _base_revision(source))
+        return download_model(base, base_revision(source))
     if is_tagger(name):
         config = read_json(Path(source, TAGGER_CONFIG))
         return download_model(config["base"], config["revision"])
@@ -138,7 +142,7 @@ def hub_revision(name: str | Path, revision: str | None = None) -> str | None:
     source = find_model(name)
     if isinstance(source, Path):
         base = adapter_base(source)
-        return hub_revision(base, _base_revision(source)) if base else None
+        return hub_revision(base, base_revision(source)) if base else None
     config = transformers.utils.cached_file(
         source, "config.json", revision=revision, local_files_only=True
     )
@@ -155,10 +159,6 @@ def longest_input(model: Any) -> int:
 def has_uncased_bert_vocabulary(tokenizer: Any) -> bool:
     """TacoLM's tokens and its released word pieces mean something in that vocabulary alone."""
     return tokenizer.convert_tokens_to_ids(["[unused500]", "the"]) == [505, 1996]
-
-
-def _base_revision(adapter: Path | str) -> str | None:
-    return read_json(Path(adapter, "adapter_config.json")).get("revision")
 
 
 def _check_vocabulary(name: str | Path, source: Path | str, tokenizer: Any) -> None:
@@ -186,8 +186,15 @@ def _read_other_layouts(source: Any) -> tuple[Any, dict[str, torch.Tensor]] | No
     if base := adapter_base(source):
         from tcsnb.models.adapters import merge_adapter  # peft takes seconds to import
 
-        model, missing = load_model(transformers.AutoModelForMaskedLM, base, _base_revision(source))
+        kind: Any = transformers.AutoModelForMaskedLM
+        settings = adapter_notes(source).get("classifier", {})
+        if settings:
+            kind = transformers.AutoModelForSequenceClassification
+        labels = {int(place): label for place, label in settings.pop("id2label", {}).items()}
+        head = {"id2label": labels, "label2id": {v: k for k, v in labels.items()}} if labels else {}
+        model, missing = load_model(kind, base, base_revision(source), **head)
         merged, missing = merge_adapter(model, missing, source)
+        merged.config.update(settings)
         # A head that the base lacks is random here, and must go on counting as missing.
         return merged.config, {k: w for k, w in merged.state_dict().items() if k not in missing}
     if _is_authors_checkpoint(source):

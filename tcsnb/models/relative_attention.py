@@ -42,7 +42,7 @@ def attend_by_distance(
         + _with_each_place(query, attention.key_proj(distances.flip(0)[:-1]))
         + _with_each_place(key, attention.query_proj(distances[:-1])).mT
     )
-    return weigh(scores, (3 * query.shape[-1]) ** -0.5, value, layout.filled, attention.dropout)
+    return weigh(scores, (3 * query.shape[-1]) ** -0.5, value, layout.visible, attention.dropout)
 
 
 def _with_each_place(tokens: Tensor, by_offset: Tensor) -> Tensor:
@@ -65,4 +65,4 @@ def attend_with_bias(attention: Any, hidden: Tensor, layout: HeadLayout, bias: T
         layout.spread(to(hidden)) for to in (attention.q, attention.k, attention.v)
     )
     scores = bias.add(query @ key.mT, alpha=query.shape[-1] ** -0.5)
-    return weigh(scores, 1, value, layout.filled, attention.dropout)
+    return weigh(scores, 1, value, layout.visible, attention.dropout)

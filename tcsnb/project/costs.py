@@ -9,6 +9,7 @@ from tcsnb.runs.project import Cost
 # Measured with BERT-base on two CPU cores in bf16: the runs of mctaco_baseline and tacolm_shipped.
 _TRAINING_SECONDS_A_TOKEN, _TESTING_SECONDS_A_TOKEN = 1.35e-3, 0.35e-3
 _SECONDS_A_TUPLE, _SECONDS_A_DOCUMENT, _SECONDS_AN_EVALUATION = 0.043, 1.2e-3, 40
+_UNSHARED = 0.3  # the share of the tokens that is left with a shared prefix
 _START_UP = Cost(10, 2e6)
 _BASE_LAYERS, _BASE_WIDTH, _VOCABULARY = 12, 768, 30_522
 
@@ -24,6 +25,7 @@ _SPLITS = {
     "mctaco/test": _Split(1332, 298),
     "durationqa/dev": _Split(710, 330),
     "durationqa/test": _Split(700, 330),
+    "written/train": _Split(2781, 230),
     "timebank/train": _Split(1248, 45),
     "timebank/test": _Split(1003, 45),
     "matres/train": _Split(12_740, 75),
@@ -102,7 +104,8 @@ def _work(given: dict[str, Any], layers: int) -> float:
     """Against plain training, which passes each layer once forward and twice backward."""
     frozen = min(given["frozen_layers"] / layers, 1)
     passes = 7 if given.get("adversarial_noise") else 3
-    return (frozen + (1 - frozen) * passes) / 3
+    unshared = _UNSHARED if given.get("shared_prefix") else 1
+    return unshared * (frozen + (1 - frozen) * passes) / 3
 
 
 def _tokens(data: str | None, max_questions: int | None) -> float | None:

@@ -49,6 +49,10 @@ def adapter_base(model: Path | str) -> str | None:
     return base
 
 
+def base_revision(adapter: Path | str) -> str | None:
+    return read_json(Path(adapter, "adapter_config.json")).get("revision")
+
+
 def lacking_weights(
     name: str | Path, missing: Collection[str], unused: Collection[str] = ()
 ) -> UserError:

@@ -15,6 +15,7 @@ from tcsnb.data.catalog import (
     PUBLIC_NAMES,
     SAMPLE_NAMES,
     SAMPLES,
+    WRITTEN_QUESTIONS,
 )
 from tcsnb.data.mctaco import (
     LABELLED,
@@ -26,6 +27,7 @@ from tcsnb.data.mctaco import (
 )
 from tcsnb.data.sources import SAMPLE_CAVEAT, fetch
 from tcsnb.data.table import open_table
+from tcsnb.data.written_questions import CAVEAT, read_written
 from tcsnb.errors import UserError, suggest
 from tcsnb.tasks import event_sets
 from tcsnb.tasks.definitions import (
@@ -178,6 +180,8 @@ def _name_sets() -> dict[str, NamedSet]:
             HIEVE, event_sets.read_hieve_pieces, [HIEVE_RELEASED_TRAIN]
         ),
     }
+    written = sorted(WRITTEN_QUESTIONS.glob("*.tsv"))
+    sets["written/train"] = NamedSet(MCTACO, read_written, written, CAVEAT)
     for name in ("cosmosqa/train", "cosmosqa/valid", "swag/train", "swag/val"):
         sets[name] = NamedSet(CHOICE, read_choices, [f"{name}.csv"])
     for name, path in SAMPLE_NAMES.items():

@@ -1,7 +1,6 @@
 """A user's own question: its candidates, and the plausible amounts beside a distribution."""
 
 from collections.abc import Sequence
-from itertools import groupby
 from typing import Annotated, Any, Literal, NamedTuple
 
 from matplotlib.axes import Axes
@@ -9,6 +8,7 @@ from pydantic import Field
 
 from tcsnb.errors import UserError
 from tcsnb.finetuning.answer_forms import asked_for
+from tcsnb.finetuning.sweeps import NO_RANGE, plausible_ranges, range_in_words
 from tcsnb.temporal.dimensions import UNIT_SECONDS
 from tcsnb.viz.candidate_plots import cut, question_title
 from tcsnb.viz.distribution_plots import AXIS_LABELS, SLANTED
@@ -61,20 +61,12 @@ def range_reading(rows: Sequence[Plausibility]) -> str:
     """Such as "Plausible, and shaded: 5 minutes to 3 hours." Empty where nothing was swept."""
     if not (swept := _part(rows, "sweep")):
         return ""
-    spans = (" to ".join(dict.fromkeys([a.answer, b.answer])) for a, b in _ranges(swept))
-    if said := "; ".join(spans):
-        return f"Plausible, and shaded: {said}."
-    return "No amount from a second to a century is judged plausible."
+    said = range_in_words([row.answer for row in swept], [row.plausible for row in swept])
+    return f"Plausible, and shaded: {said}." if said else NO_RANGE
 
 
 def _part(rows: Sequence[Plausibility], part: str) -> list[Plausibility]:
     return sorted((row for row in rows if row.part == part), key=lambda row: row.seconds)
-
-
-def _ranges(swept: Sequence[Plausibility]) -> list[tuple[Plausibility, Plausibility]]:
-    """The ends of each run of plausible amounts. A model may well have several."""
-    runs = ([*run] for plausible, run in groupby(swept, lambda row: row.plausible) if plausible)
-    return [(run[0], run[-1]) for run in runs]
 
 
 def _draw_candidates(axes: Axes, rows: Sequence[Plausibility]) -> None:
@@ -98,6 +90,6 @@ def _draw_curve(axes: Axes, rows: Sequence[Plausibility], look: int, ylabel: str
 
 
 def _shade(axes: Axes, swept: Sequence[Plausibility]) -> None:
-    for first, last in _ranges(swept):
-        ends = first.seconds / _MARGIN, last.seconds * _MARGIN
+    for first, last in plausible_ranges([row.plausible for row in swept]):
+        ends = swept[first].seconds / _MARGIN, swept[last].seconds * _MARGIN
         axes.axvspan(*ends, color=COLOURS[0], alpha=0.12, linewidth=0)

@@ -6,7 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tcsnb.finetuning.answer_forms import answer_value, normalize_units, round_units
+from tcsnb.finetuning.answer_forms import (
+    answer_value,
+    canonical_amounts,
+    normalize_units,
+    round_units,
+)
 from tcsnb.tacolm.inputs import VALUE_TOKENS
 from tcsnb.temporal.amounts import UNIT_WORDS, find_amounts
 from tcsnb.temporal.dimensions import DIMENSIONS, UNIT_SECONDS
@@ -133,3 +138,36 @@ def test_augmentation_agrees_with_the_authors_files(public_data, split, marker):
     }
     agreeing = sum(answer_value(asked, answer) == theirs[token] for asked, token, answer in tagged)
     assert len(tagged) >= 90 and agreeing / len(tagged) >= 0.85
+
+
+@pytest.mark.parametrize(
+    "wordings",
+    [
+        ["2 hours", "120 minutes", "two hours", "7,200 seconds"],
+        ["1 year", "a year", "12 months", "52 weeks", "365 days"],
+        ["for 30 minutes", "for half an hour", "for 0.5 hours"],
+        ["300 years ago", "3 centuries ago", "thirty decades ago"],
+        ["once a day", "daily", "every day", "every 24 hours", "7 times a week"],
+        ["every 3 months", "quarterly", "4 times a year", "every 90 days"],
+        ["twice a year", "every six months"],
+    ],
+)
+def test_equal_amounts_have_one_canonical_wording(wordings):
+    assert {*map(canonical_amounts, wordings)} == {wordings[0]}
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        *("a few weeks", "for decades", "2 to 3 hours", "every monday", "every night"),
+        *("8 hours a day", "20 miles an hour", "a two-hour meeting", "10 years old", "0 seconds"),
+    ],
+)
+def test_an_answer_that_says_more_than_an_amount_keeps_its_words(answer):
+    assert canonical_amounts(answer) == answer
+
+
+@given(st.integers(1, 5000), st.sampled_from([*UNIT_SECONDS]))
+def test_a_canonical_amount_is_within_a_tenth_of_the_one_given(count, unit):
+    (found,) = find_amounts(canonical_amounts(f"{count} {unit}"))
+    assert found.seconds == pytest.approx(count * UNIT_SECONDS[unit], rel=0.1)

@@ -90,6 +90,35 @@ def test_logits_and_gradients_equal_stock(family, device):
     assert_same_logits_and_gradients(model, tuned, model(**stock_inputs(model, examples)).logits)
 
 
+def stock_logits_with_prefix(model, example):
+    """The example alone, under a mask that keeps its prefix from looking at the rest."""
+    inputs, prefix = stock_inputs(model, [example]), slice(1, 1 + example.shared)
+    visible = torch.ones(1, len(example.ids), len(example.ids), device=model.device).bool()
+    visible[:, prefix] = False
+    visible[:, prefix, prefix] = True
+    if model.config.model_type != "deberta-v2":
+        return model(**inputs | {"attention_mask": visible[:, None]}).logits
+    states = model.deberta.encoder(model.deberta.embeddings(inputs["input_ids"]), visible)
+    return model.classifier(model.pooler(states.last_hidden_state))
+
+
+@pytest.mark.parametrize("family", ["bert", "roberta", "deberta-v3"])
+def test_a_shared_prefix_is_computed_once_and_equals_stock_under_its_mask(family, device):
+    model, (one, other, *ends) = make_model(family).to(device), make_examples([12, 5, 1, 4, 9, 2])
+    examples = [
+        Tokens([7, *start.ids, *end.ids], [0] * (1 + len(start.ids)) + [1] * len(end.ids), shared=n)
+        for start, end in zip([one, other, one, one], ends, strict=True)
+        for n in [len(start.ids)]
+    ] + make_examples([6], seed=1)
+    batch = pack(examples)
+    assert len(batch.ids) == sum(len(each.ids) for each in examples) - 2 * 12
+    stock = torch.cat([stock_logits_with_prefix(model, each) for each in examples])
+    tuned = class_logits(model, to_device(batch, model.device))
+    assert_same_logits_and_gradients(model, tuned, stock)
+    inferred = infer(model, class_logits, examples * 70, choose_hardware(device, "fp32"))
+    assert inferred == pytest.approx(stock.detach().cpu().repeat(70, 1).numpy(), abs=1e-4)
+
+
 @pytest.mark.parametrize("name", ["google-bert/bert-base-uncased", "FacebookAI/roberta-base"])
 def test_pretrained_weights_equal_stock(name, device):
     from tcsnb.data.mctaco import read_candidates

@@ -35,6 +35,7 @@ class RunBrowser(View):
         answerer: Answerer | None = None,
         device: str = "auto",
     ) -> None:
+        answerer = None if answerer and answerer.shares_prefix else answerer
         self._rows, self._runs, self._answerer = rows, [run], answerer
         self._hardware = choose_hardware(device)
         self._gold = np.array([candidate.label for candidate in rows])
