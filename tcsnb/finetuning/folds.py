@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from statistics import fmean
 
 import numpy as np
 from sklearn.model_selection import GroupKFold
@@ -76,7 +77,10 @@ class CrossValidation:
         """The held-out rows in their order, their probabilities, and the trainings' logs in one."""
         probabilities = np.empty((len(self._examples.rows), len(self._examples.task.classes)))
         total = TrainingLog()
-        for fold in map(read_json, self._files):
+        folds = [*map(read_json, self._files)]
+        steps = zip(*(fold["log"]["losses"] for fold in folds), strict=False)
+        total.losses = [*map(fmean, steps)]  # of the steps that every fold took
+        for fold in folds:
             probabilities[fold["rows"]] = fold["probabilities"]
             total.examples += fold["log"]["examples"]
             total.seconds += fold["log"]["seconds"]
