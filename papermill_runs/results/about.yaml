@@ -7,6 +7,14 @@ tagger:
   notes:
     - The tagger is the one that comes with tcsnb, and was trained on the training split of UDS-Time.
     - RealNews is a normalized distance, so lower is better. For the others, higher is.
+models:
+  step: tagger
+  headline: The tagger, beside five other models
+  notes:
+    - RealNews and UDS-T are distances, so lower is better. For the others, higher is.
+    - The tagger learnt from the training split of UDS-Time, and from TimeBank's documents, though not
+      from their durations. We trained no other model on labelled events.
+    - Speeds are in fp32 on two cores, for one dimension of each event. The tagger's pass gives all six.
 my_events:
   step: train
   metric: held_out.accuracy.change
