@@ -23,6 +23,11 @@ parameters:
 
 steps:
   dev: {notebook: 04_finetuning, label: "The dev split alone, amounts as written"}
+  written: {same_as: answerer}
+  staged:
+    notebook: 04_finetuning
+    label: Model-written questions first, and canonical amounts
+    parameters: {model: {run: written}, entailment_head: false, answer_form: canonical}
 
 columns:
   - {metric: cross_validation.log_loss, label: Log-loss, digits: 3}
