@@ -31,6 +31,7 @@ steps:
       model: {run: written}
       train_data: mctaco/dev
       test_data: mctaco/test
+      answer_form: one_range
       epochs: 2
       batch_size: 4
 

@@ -28,6 +28,10 @@ steps:
     notebook: 04_finetuning
     label: Model-written questions first, and canonical amounts
     parameters: {model: {run: written}, entailment_head: false, answer_form: canonical}
+  one_range:
+    notebook: 04_finetuning
+    label: The same, with amounts read off one curve
+    parameters: {model: {run: written}, entailment_head: false, answer_form: one_range}
 
 columns:
   - {metric: cross_validation.log_loss, label: Log-loss, digits: 3}

@@ -32,6 +32,7 @@ _BEFORE_ONE_UNIT = re.compile(
     r"^$|\b(?:for|in|within|after|about|around|almost|nearly|over|under|than|only|just|took|takes"
     r"|lasted|lasts) $"
 )
+_HEDGE = re.compile(r"^(?:for )?(?:about |around |almost |nearly )?")
 _MODIFIER = re.compile(rf"-{UNIT}$")  # "a two-hour meeting"
 _SAYS_MORE = re.compile(
     rf"\b(?:couple|few|some|several|many|multiple|tens|dozens|hundreds|thousands|[mb]illions|or|to"
@@ -96,6 +97,16 @@ def canonical_amounts(answer: str) -> str:
     for start, end, words in sorted(worded, reverse=True):
         answer = answer[:start] + words + answer[end:]
     return answer
+
+
+def bare_seconds(question: str, answer: str) -> float | None:
+    """Of an answer that is one exact length for "how long", or one exact rate for "how often"."""
+    if (asked := asked_for(question)) not in ("duration", "frequency"):
+        return None
+    answer = _HEDGE.sub("", canonical_amounts(answer.lower().rstrip(". ")))
+    found = find_rates(answer) if asked == "frequency" else find_amounts(answer)
+    whole = (each for each in found if each.end - each.start == len(answer))
+    return next((each.seconds for each in whole if _is_plain(answer, each)), None)
 
 
 def _is_plain(answer: str, found: Rate | Amount) -> bool:

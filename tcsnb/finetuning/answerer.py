@@ -17,6 +17,7 @@ from tcsnb.finetuning.answer_forms import (
     round_units,
 )
 from tcsnb.finetuning.model import Classifier, open_for_task, tokenize_pairs
+from tcsnb.finetuning.one_range import in_one_range
 from tcsnb.models.backbones import backbone_of
 from tcsnb.models.batch import Tokens
 from tcsnb.models.hardware import Hardware
@@ -26,8 +27,9 @@ from tcsnb.tacolm.inputs import Vocabulary
 from tcsnb.tasks.definitions import MCTACO, Task
 from tcsnb.temporal.dimensions import DIMENSIONS
 
-FORMS = ("written", "normalized", "rounded", "canonical", "augmented")
-_REWRITES = {"normalized": normalize_units, "rounded": round_units, "canonical": canonical_amounts}
+FORMS = ("written", "normalized", "rounded", "canonical", "one_range", "augmented")
+_REWRITES = {"normalized": normalize_units, "rounded": round_units}
+_REWRITES |= dict.fromkeys(("canonical", "one_range"), canonical_amounts)
 _VALUE_TOKENS = 3  # the verb's marker, the dimension's, and the value
 
 
@@ -108,11 +110,18 @@ class Answerer(Classifier):
     def answer(
         self, candidates: Sequence[Candidate], hardware: Hardware, progress: Progress = no_progress
     ) -> list[Answer]:
-        examples = self.tokenize(candidates)
-        probabilities = self._probabilities(examples, len(candidates), hardware, progress)[:, 1]
-        return as_answers(
-            candidates, probabilities > 0.5, probabilities, [each.cut for each in examples]
-        )
+        probabilities = self.probabilities(candidates, hardware, progress)[:, 1]
+        cut = [each.cut for each in self.tokenize(candidates)]
+        return as_answers(candidates, probabilities > 0.5, probabilities, cut)
+
+    def probabilities(
+        self, rows: Sequence[Candidate], hardware: Hardware, progress: Progress = no_progress
+    ) -> np.ndarray:
+        own = super().probabilities
+        if self.form != "one_range":
+            return own(rows, hardware, progress)
+        yes = in_one_range(rows, lambda put: own(put, hardware, progress)[:, 1])
+        return np.column_stack([1 - yes, yes])
 
     def _with_prefix(self, plain: Tokens) -> Tokens:
         """Many heads rest their attention on the opening token, so the prefix gets its own."""

@@ -49,7 +49,8 @@ class Classifier:
         self, rows: Sequence[Any], hardware: Hardware, progress: Progress = no_progress
     ) -> np.ndarray:
         """(rows, classes), in the order of the task's classes."""
-        return self._probabilities(self.tokenize(rows), len(rows), hardware, progress)
+        logits = infer(self.model, class_logits, self.tokenize(rows), hardware, progress)
+        return torch.from_numpy(logits).reshape(len(rows), -1).softmax(-1).numpy()
 
     def cut_caveats(self, examples: Examples, role: str) -> list[str]:
         """What a result must say if the model cannot read all of these training or test rows."""
@@ -57,12 +58,6 @@ class Classifier:
         count, total = cut.reshape(len(examples.rows), -1).any(1).sum(), len(examples.rows)
         rows = f"{count:,} of the {total:,} {role} rows ({examples.task.name})"
         return [f"Cut to {self.max_length} tokens: {rows}."] if count else []
-
-    def _probabilities(
-        self, examples: list[Tokens], rows: int, hardware: Hardware, progress: Progress
-    ) -> np.ndarray:
-        logits = infer(self.model, class_logits, examples, hardware, progress)
-        return torch.from_numpy(logits).reshape(rows, -1).softmax(-1).numpy()
 
     def with_adapter(self, start: str | Path, rank: int, frozen_layers: int) -> Self:
         """Only an adapter and the output layer will learn, and only they are saved.

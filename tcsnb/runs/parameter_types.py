@@ -9,7 +9,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, Pos
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
 
-AnswerForm = Literal["written", "normalized", "rounded", "canonical", "augmented"]
+AnswerForm = Literal["written", "normalized", "rounded", "canonical", "one_range", "augmented"]
 DataSplit = Literal["dev", "test"]
 EnsembleMethod = Literal["majority", "mean_probability"]
 PaperTable = Literal[
