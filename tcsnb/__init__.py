@@ -7,6 +7,7 @@ from tcsnb import api, data
 from tcsnb.api import (
     annotate,
     answer,
+    ask,
     clean,
     evaluate,
     explore,
@@ -28,6 +29,7 @@ __all__ = [
     "UserError",
     "annotate",
     "answer",
+    "ask",
     "clean",
     "data",
     "evaluate",

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tcsnb.errors import UserError, suggest
-from tcsnb.store.model_names import SHIPPED, TAGGER, model_title
+from tcsnb.store.model_names import DEFAULT_ANSWERER, SHIPPED, TAGGER, model_title
 from tcsnb.store.progress import ProgressLines, in_notebook
 from tcsnb.store.run import DEFAULT_OUT
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from tcsnb.data.sources import DataStatus
     from tcsnb.evaluation.em_f1 import Score
     from tcsnb.finetuning.answerer import Answer
+    from tcsnb.finetuning.asking import Reply
     from tcsnb.mining.pipeline import MiningSummary
     from tcsnb.predicting.annotation import Annotation
     from tcsnb.predicting.model_comparison import ModelComparison
@@ -187,7 +188,7 @@ def explore(
 
     Of a list of texts, the last goes into the box and the others are pinned.
     `tuples` is a tuple file or the run that made one; its counts and sentences are shown too.
-    `answerer` is a fine-tuned model or ensemble, which then takes questions about the sentence.
+    `answerer` is a fine-tuned model or ensemble, to take questions in place of the default one.
     """
     from tcsnb.viz.widgets.explorer import Explorer
 
@@ -270,16 +271,37 @@ def extract(
     )
 
 
-def answer(file: str | Path, model: str | Path, *, device: str = "auto") -> list[Answer]:
-    """Judge each row of sentence, question and candidate with a fine-tuned model or ensemble."""
+def ask(
+    sentence: str,
+    question: str,
+    *candidates: str | Sequence[str],
+    model: str | Path | None = None,
+    device: str = "auto",
+) -> Reply:
+    """Judge candidate answers or, with none, give the plausible range of how long or how often.
+
+    `model` is a fine-tuned model or ensemble; the default is the answerer that comes with tcsnb.
+    """
+    from tcsnb.finetuning.asking import ask
+
+    chosen = DEFAULT_ANSWERER if model is None else model
+    return ask(sentence, question, _flattened(candidates), chosen, device)
+
+
+def answer(
+    file: str | Path, model: str | Path | None = None, *, device: str = "auto"
+) -> list[Answer]:
+    """Judge each row of sentence, question and candidate. `model` is as for `ask`."""
     return list(iter_answers(file, model, device=device))
 
 
-def iter_answers(file: str | Path, model: str | Path, *, device: str = "auto") -> Iterator[Answer]:
+def iter_answers(
+    file: str | Path, model: str | Path | None = None, *, device: str = "auto"
+) -> Iterator[Answer]:
     """The same a row at a time, in memory that does not grow with the file."""
     from tcsnb.finetuning.answer_files import answer_file
 
-    return answer_file(file, model, device, _progress())
+    return answer_file(file, DEFAULT_ANSWERER if model is None else model, device, _progress())
 
 
 def score(gold: str | Path, predictions: str | Path, *, against: str | Path | None = None) -> Score:

@@ -39,6 +39,10 @@ Prompts = Annotated[
         "--prompt", metavar="DIMENSION=TEXT", help="Such as 'duration={sentence} It took {label}'."
     ),
 ]
+AnswererName = Annotated[
+    str | None,
+    typer.Option(help="A fine-tuned model or an ensemble, in place of tcsnb's own answerer."),
+]
 _MODELS = "tagger, shipped, a run, a folder or a hub name."
 
 
@@ -331,11 +335,25 @@ def extract(
 
 
 @app.command()
+def ask(
+    sentence: Annotated[str, typer.Argument(help='Such as "Mara boiled an egg."')],
+    question: Annotated[str, typer.Argument(help='Such as "How long did it take?"')],
+    candidates: Annotated[
+        list[str] | None, typer.Argument(metavar="[CANDIDATE]...", help="Answers to judge.")
+    ] = None,
+    model: AnswererName = None,
+    as_json: Json = False,
+    device: Device = "auto",
+) -> None:
+    """Judge answers to a question. With none, say how long or how often is plausible."""
+    reply = api.ask(sentence, question, candidates or (), model=model, device=device)
+    print(json.dumps(asdict(reply)) if as_json else reply)
+
+
+@app.command()
 def answer(
     file: Annotated[str, typer.Argument(help="Rows of sentence, question and candidate.")],
-    model: Annotated[
-        str, typer.Option(help="A fine-tuned model or an ensemble: run, folder or hub name.")
-    ],
+    model: AnswererName = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print each row with its probability, as JSON.")
     ] = False,

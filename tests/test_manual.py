@@ -48,6 +48,7 @@ def test_a_command_of_the_readme(command, tmp_path, monkeypatch, tiny_bert):
     result = CliRunner().invoke(app, [*command[1:], *["--dry-run"] * (command[1] == "run")])
     assert result.exit_code == 0, result.exception
     expected = {"run": "runs to do", "predict": "duration", "answer": "yes|no", "lab": "notebooks"}
+    expected |= {"ask": "Plausible: .* minutes"}
     expected |= {"annotate": "sneezed", "results": "mctaco_best", "evaluate": "distilgpt2"}
     assert re.search(expected[command[1]], result.stdout)
 

@@ -69,4 +69,5 @@ def test_the_wheel_carries_notebooks_plans_results_and_models(tmp_path):
         f"tcsnb/bundled/{path.relative_to(ROOT).as_posix()}" for path in bundled
     }
     weights = {"tcsnb/shipped/adapter_model.safetensors", "tcsnb/tagger/weights/tagger.safetensors"}
+    weights |= {"tcsnb/answerer/adapter_model.safetensors", "tcsnb/data/questions/news.tsv"}
     assert weights | {"tcsnb/data/labelled/ewt.tsv", "tcsnb/evaluation/papers.yaml"} <= names

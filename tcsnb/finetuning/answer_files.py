@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from tcsnb.data.mctaco import Candidate, iter_candidates
 from tcsnb.data.sources import locate
+from tcsnb.finetuning.asking import open_answerer
 from tcsnb.store.progress import Progress
 
 if TYPE_CHECKING:
@@ -28,10 +29,9 @@ def answer_file(
 
     total = sum(1 for _ in read()) if locate(file).is_file() else 0  # before the slow imports
 
-    from tcsnb.finetuning.ensemble import load_answerer
     from tcsnb.models.hardware import choose_hardware
 
-    hardware, answerer = choose_hardware(device), load_answerer(model)
+    hardware, answerer = choose_hardware(device), open_answerer(model)
     done = cut = first_cut = 0
 
     def of_the_file(activity: str, of_the_part: int, _: int) -> None:

@@ -10,11 +10,17 @@ from tcsnb.store.atomic import read_json
 from tcsnb.store.run import LOG, MANIFEST, MODEL
 
 TAGGER, SHIPPED, PLAIN_BERT = "tagger", "shipped", "google-bert/bert-base-uncased"
+ANSWERER = "answerer"
 TAGGER_CONFIG, TAGGER_WEIGHTS = "tagger.json", "tagger.safetensors"
 ADAPTER_NOTES = "tcsnb.json"  # what a whole model keeps in its config
 _PACKAGE = Path(__file__).parents[1]
-_BUNDLED = {TAGGER: _PACKAGE / "tagger" / "weights", SHIPPED: _PACKAGE / "shipped"}
-_TITLES = {TAGGER: "Tagger", SHIPPED: "Shipped TacoLM"}
+DEFAULT_ANSWERER = _PACKAGE.resolve() / "answerer"
+_BUNDLED = {
+    TAGGER: _PACKAGE / "tagger" / "weights",
+    SHIPPED: _PACKAGE / "shipped",
+    ANSWERER: DEFAULT_ANSWERER,
+}
+_TITLES = {TAGGER: "Tagger", SHIPPED: "Shipped TacoLM", ANSWERER: "Answerer"}
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 
 
@@ -67,9 +73,10 @@ def lacking_weights(
 
 def find_model(name: str | Path, base: Path = Path()) -> Path | str:
     """The folder of a model or of a finished run's model; else the hub name, unchanged."""
-    if name in _BUNDLED:
-        return _BUNDLED[str(name)]
     path = base / Path(name).expanduser()
+    # A user's own folder may well be called "answerer", and is then the one that is meant.
+    if name in _BUNDLED and not (name == ANSWERER and path.is_dir()):
+        return _BUNDLED[str(name)]
     if not str(name) or not path.is_dir():
         if not path.exists() and _HUB_NAME.fullmatch(str(name)):
             return str(name)

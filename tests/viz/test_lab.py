@@ -183,6 +183,22 @@ def test_a_paragraph(user):
     expect(user.events).to_contain_text("Later, she studied law")
 
 
+def test_a_question_goes_to_the_answerer_that_comes_with_tcsnb(user):
+    user.enter("Mara *boiled* an egg")
+    user.sees("boiled")
+    user.output.get_by_placeholder("Ask about it").fill("How long did it take?")
+    user.output.get_by_placeholder("Answers to judge").fill("6 minutes\n3 weeks")
+    user.press("Answer")
+    reading = re.compile(r"Plausible, and shaded: \d+ minutes? to \d+ minutes\.")
+    expect(user.output).to_contain_text(reading, timeout=600_000)  # it may have to download
+    user.output.get_by_label("Save as").last.fill("egg")
+    user.output.get_by_role("button", name="CSV", exact=True).last.click()
+    expect(user.output).to_contain_text("Saved egg.csv")
+    rows = csv.DictReader((user.folder / "egg.csv").read_text("utf-8-sig").splitlines())
+    judged = {row["answer"]: row["plausible"] for row in rows if row["part"] == "candidate"}
+    assert judged == {"6 minutes": "True", "3 weeks": "False"}
+
+
 def test_a_saved_notebook_keeps_the_last_picture_and_the_way_back(user):
     """It ends the kernel, so it comes last."""
     page, server, path = user.page, user.server, user.folder / "driven.ipynb"

@@ -15,7 +15,14 @@ from tcsnb.models.hardware import choose_hardware
 from tcsnb.models.predictor import Predictor
 from tcsnb.prompting.predictors import load_predictor
 from tcsnb.prompting.prompts import Prompts, check_prompts
-from tcsnb.store.model_names import PLAIN_BERT, SHIPPED, TAGGER, is_tagger, model_title
+from tcsnb.store.model_names import (
+    DEFAULT_ANSWERER,
+    PLAIN_BERT,
+    SHIPPED,
+    TAGGER,
+    is_tagger,
+    model_title,
+)
 from tcsnb.store.run import inherited_caveats
 from tcsnb.tagger.inputs import MAX_PIECES
 from tcsnb.tagger.model import Tagger
@@ -83,11 +90,11 @@ class Explorer(View):
         self.dimension = Dropdown(options=[(DIMENSIONS[n].title, n) for n in MAIN_DIMENSIONS])
         self.dimension.layout.width = "120px"
         self.explanation = ExplanationView(self._hardware, [self.dimension])
-        self.questions = Questions(str(answerer), self._hardware) if answerer else None
+        self.questions = Questions(str(answerer or DEFAULT_ANSWERER), self._hardware)
         self.saver = Saver(self, "explorer")
         self.code = HTML()
         controls = row(self.pin, self.unpin, self._model_row, self.new_model)
-        below = [self.code, self.saver, self.explanation, *filter(None, [self.questions])]
+        below = [self.code, self.saver, self.explanation, self.questions]
         style = HTML(POINTING, layout={"display": "none"})
         super().__init__([self.sentence, controls, self.pins], [*below, style])
 
@@ -133,13 +140,12 @@ class Explorer(View):
         labels = distinct([label for label, _, _ in subjects])
         shown = {label: (e, name) for label, (_, e, name) in zip(labels, subjects, strict=True)}
         self.explanation.offer({label: partial(self._target, *key) for label, key in shown.items()})
-        if self.questions:
-            self.questions.offer(
-                {
-                    label: Subject(event.closed.text, name, self._predicted[event, name])
-                    for label, (event, name) in shown.items()
-                }
-            )
+        self.questions.offer(
+            {
+                label: Subject(event.closed.text, name, self._predicted[event, name])
+                for label, (event, name) in shown.items()
+            }
+        )
 
     def _predict(self, events: list[Event], models: list[str]) -> None:
         known = dict(self._predicted)

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ipywidgets import Button, Dropdown, Text, Textarea
+from ipywidgets import HTML, Button, Dropdown, Text, Textarea
 
 from tcsnb.data.mctaco import Candidate
 from tcsnb.errors import UserError
 from tcsnb.finetuning.answer_forms import asked_for
 from tcsnb.finetuning.answerer import Answerer
+from tcsnb.finetuning.asking import TOO_LONG, check_question, download_notice
 from tcsnb.finetuning.ensemble import Ensemble, load_answerer
 from tcsnb.finetuning.sweeps import sweep
 from tcsnb.models.hardware import Hardware
@@ -42,13 +43,18 @@ class Questions(View):
         self._subjects: list[Subject] = []
         wide = {"width": "auto", "max_width": "820px"}
         self.question = Text(placeholder="Ask about it: How long did the walk take?", layout=wide)
-        self.candidates = Textarea(placeholder="Candidate answers, one a line", layout=wide)
-        self.candidates.rows = 5
+        self.candidates = Textarea(rows=2, layout=wide)
+        self.candidates.placeholder = (
+            "Answers to judge, one a line. How long and how often need none."
+        )
         self.subject = Dropdown(layout={"width": "auto", "max_width": "100%"})
         self.button = Button(description="Answer", tooltip="Judge the candidates")
         self.saver = Saver(self, "answers")
-        above = [self.question, self.candidates, row(self.button, self.subject)]
+        self.notice = HTML(markup.as_text(download_notice(answerer)))
+        above = [self.question, self.candidates, row(self.button, self.subject, self.notice)]
         super().__init__(above, [self.saver])
+        self.body.observe(self._show_saver, "value")
+        self._show_saver()
         self.button.on_click(self.refresh)
         self.subject.observe(self._forget, "value")
 
@@ -69,10 +75,7 @@ class Questions(View):
 
     def _typed(self) -> tuple[str, list[str]]:
         candidates = [line.strip() for line in self.candidates.value.split("\n") if line.strip()]
-        if not (question := self.question.value.strip()):
-            raise UserError("Type a question.")
-        if not candidates and not sweep(question):
-            raise UserError('Give candidates, one a line, or ask "how long" or "how often".')
+        check_question(question := self.question.value.strip(), candidates)
         if len(candidates) > MAX_CANDIDATES:
             raise UserError(f"A figure holds {MAX_CANDIDATES} candidates.")
         return question, candidates
@@ -84,13 +87,14 @@ class Questions(View):
         put = [Candidate(*asked, answer) for answer in [*candidates, *amounts]]
         judged = self._answerer.answer(put, self._hardware)
         if any(each.cut for each in judged):
-            self.say("The text is too long for the answerer, which read only part of it.")
+            self.say(TOO_LONG)
         lengths = [0.0] * len(candidates) + [*amounts.values()]
+        own = f" {model_title(self._name)}".removesuffix(" Answerer")
         rows = [
             Plausibility(
                 *asked,
                 part="sweep" if seconds else "candidate",
-                model=f"Answerer {model_title(self._name)}",
+                model=f"Answerer{own}",
                 answer=each.answer,
                 seconds=seconds,
                 probability=round(each.probability, 6),
@@ -111,10 +115,14 @@ class Questions(View):
 
     @cached_property
     def _answerer(self) -> Answerer | Ensemble:
-        self.say(f"Loading {model_title(self._name)}…")
+        self.say("Loading the answerer…")
         answerer = load_answerer(self._name)
+        self.notice.value = ""
         self.say("")
         return answerer
+
+    def _show_saver(self, *_: Any) -> None:
+        self.saver.layout.display = None if self.body.value else "none"
 
     def _forget(self, *_: Any) -> None:
         self.clear()
