@@ -211,7 +211,8 @@ def test_every_table_fits_an_acl_page(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("plan", "step"), [("kimura_table10", "baseline"), ("mctaco_best", "final")]
+    ("plan", "step"),
+    [("kimura_table10", "baseline"), ("mctaco_best", "final"), ("answerer", "answerer")],
 )
 def test_the_readme_has_the_measured_scores(plan, step):
     means = 100 * tcsnb.results(plan).query("step == @step").set_index("metric")["mean"]

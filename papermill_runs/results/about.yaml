@@ -22,6 +22,9 @@ my_events:
   title: The tagger, trained on 225 events of running computer systems
   notes:
     - Another 75 events are held out. A change is after minus before, on the same rows.
+answerer:
+  step: answerer
+  notes: [Scored on MC-TACO's test split. A lower log-loss is better.]
 mctaco_best:
   step: final
   headline: Mean of DeBERTa and RoBERTa
@@ -67,6 +70,12 @@ tacolm_figures:
   step: embeddings
   metric: model.silhouette
   notes: [*corpus]
+answerer_trials:
+  step: one_range
+  notes:
+    - On 111 held-out questions, of which 50 ask how long or how often. A lower log-loss is better.
+    - Same verdict is the share of amounts that get it in two units. One range is the share of the
+      questions with a plausible amount whose plausible amounts have no gap.
 mctaco_trials:
   step: adversarial
   title: Recipes for RoBERTa-base, on held-out dev questions

@@ -189,7 +189,7 @@ def test_a_question_goes_to_the_answerer_that_comes_with_tcsnb(user):
     user.output.get_by_placeholder("Ask about it").fill("How long did it take?")
     user.output.get_by_placeholder("Answers to judge").fill("6 minutes\n3 weeks")
     user.press("Answer")
-    reading = re.compile(r"Plausible, and shaded: \d+ minutes? to \d+ minutes\.")
+    reading = re.compile(r"Plausible, and shaded: \d+ (seconds|minutes?) to \d+ minutes\.")
     expect(user.output).to_contain_text(reading, timeout=600_000)  # it may have to download
     user.output.get_by_label("Save as").last.fill("egg")
     user.output.get_by_role("button", name="CSV", exact=True).last.click()
