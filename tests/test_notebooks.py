@@ -333,6 +333,7 @@ def test_each_parameter_of_finetuning_reaches_the_library(reaching, tiny_bert):
     given |= {"max_test_questions": 2, "folds": 3, "max_folds": 1, "model": "earlier"}
     given |= {"model_epoch": 1, "new_pooler": True, "entailment_head": True, "warmup": 0.3}
     given |= {"answer_form": "normalized", "weight_decay": 0.2, "bias_correction": True}
+    given |= {"adapter_rank": 3, "shared_prefix": True, "check_amounts": True}
     spied = ("tasks.read_training", "tasks.read_test")
     spied += ("finetuning.start_classifier", "finetuning.CrossValidation")
     objective, calls = reaching("04", given | {"adversarial_noise": 0.04}, *spied)
@@ -341,10 +342,13 @@ def test_each_parameter_of_finetuning_reaches_the_library(reaching, tiny_bert):
     assert calls.read_training.arguments == ("sample/test", 6)
     assert calls.read_test.arguments[:2] == ("sample/dev", 2)
     source = str(Path("earlier/epochs/1"))
-    assert calls.start_classifier.arguments[1:] == (source, 40, 9, "normalized", True, True)
+    assert calls.start_classifier.arguments[1:] == (source, 40, 9, "normalized", True, True, True)
+    adapter = objective.model.bert.encoder.layer[1].output.dense.lora_A["default"]
+    assert adapter.weight.shape == torch.Size([3, 512])
     assert calls.CrossValidation.arguments[1::2] == (3, 1)
-    caveats = json.loads(Path("mine/metrics.json").read_text())["caveats"]
-    assert "Cross-validated on 1 of 3 folds." in caveats
+    metrics = json.loads(Path("mine/metrics.json").read_text())
+    assert "Cross-validated on 1 of 3 folds." in metrics["caveats"]
+    assert "same_verdict" in metrics["cross_validation"]
 
 
 def test_each_parameter_of_tapt_reaches_the_library(reaching):
