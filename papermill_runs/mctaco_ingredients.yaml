@@ -48,6 +48,34 @@ steps:
     label: Mean of 4 and 5
     parameters: {members: [{run: adversarial}, {run: roberta}], method: mean_probability}
 
+  written: {same_as: answerer}
+  one_range: {same_as: answerer_trials, label: The answerer that comes with tcsnb}
+  roberta_written:
+    notebook: 04_finetuning
+    parameters: &adapter  # the answerer's recipe
+      model: FacebookAI/roberta-large-mnli
+      train_data: written/train
+      folds: null
+      max_folds: null
+      shared_prefix: true
+      answer_form: canonical
+      adapter_rank: 8
+      frozen_layers: 8
+      batch_size: 8
+      learning_rate: 4e-4
+  roberta_staged:
+    notebook: 04_finetuning
+    label: RoBERTa-large, model-written questions first
+    parameters:
+      <<: *adapter
+      model: {run: roberta_written}
+      entailment_head: false
+      train_data: mctaco/dev
+      folds: 5
+      max_folds: 1
+      epochs: 2
+      batch_size: 4
+
   table: {notebook: 10_recipes, parameters: {against: {roberta: base, both: adversarial}}}
 
 columns:
