@@ -355,16 +355,17 @@ def test_each_parameter_of_tapt_reaches_the_library(reaching):
     Path("words.txt").write_text("hours\nbefore\n")
     Path("text.txt").write_text("She ran for hours. Then she slept. It rained. We stayed in.")
     given = {
-        "train_data": "sample/test",
-        "max_train_questions": 2,
+        "train_data": "sample/dev",
+        "max_train_questions": 9,
         "corpus": [],
         "max_documents": 7,
     }
     given |= {"test_text": None, "masking": "tfidf_threshold", "mask_rate": 0.6, "time_rate": 0.7}
     given |= {"tfidf_threshold": 0.2, "stop_words": "sklearn_less_time", "time_words": "words.txt"}
     given |= {"next_sentence": False, "bias_correction": True}
+    given |= {"plausible_only": True, "less_first_of_folds": 2}
     _, calls = reaching("02", given, "tapt.question_pairs", "tapt.Strategy", "tapt.TaptObjective")
-    assert calls.question_pairs.arguments == ("sample/test", 2)
+    assert calls.question_pairs.arguments == ("sample/dev", 9, True, 2)
     *rates, stop_words, time_words = calls.Strategy.arguments
     assert rates == ["tfidf_threshold", 0.6, 0.7, 0.2] and time_words == {"hours", "before"}
     assert "after" in stop_words and "before" not in stop_words

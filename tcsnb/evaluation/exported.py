@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import GroupKFold
 
 from tcsnb.errors import UserError
 from tcsnb.evaluation.task_predictions import TaskPredictions
@@ -34,8 +33,8 @@ def _held_out(folder: Path) -> Examples:
         return _held_out(members[0])
     given = read_json(folder / files.MANIFEST)["parameters"]
     examples = read_examples(given["train_data"], given["max_train_questions"])
-    splits = [*GroupKFold(given["folds"]).split(examples.contexts, groups=examples.contexts)]
-    return examples.take(sorted(row for _, rows in splits[: given["max_folds"]] for row in rows))
+    splits = examples.folds(given["folds"])[: given["max_folds"]]
+    return examples.take(sorted(row for _, rows in splits for row in rows))
 
 
 def _checked(examples: Examples, path: Path, metrics: dict[str, Any]) -> TaskPredictions:

@@ -6,9 +6,7 @@ from dataclasses import asdict, dataclass
 from statistics import fmean
 
 import numpy as np
-from sklearn.model_selection import GroupKFold
 
-from tcsnb.errors import UserError
 from tcsnb.finetuning.consistency import amount_metrics
 from tcsnb.store.atomic import read_json, write_json
 from tcsnb.store.run import FOLDS, Run
@@ -26,21 +24,14 @@ class Fold:
 class CrossValidation:
     """Hands out the folds that are still to do, and keeps the results of the rest in the run.
 
-    No seed is involved, so all settings are compared on the same folds. With `max_folds`, only
-    the first few are done.
+    All settings are compared on the same folds. With `max_folds`, only the first few are done.
     """
 
     def __init__(
         self, examples: Examples, folds: int, run: Run, max_folds: int | None = None
     ) -> None:
-        contexts = examples.contexts
-        if not 2 <= folds <= len(set(contexts)):
-            raise UserError(
-                f"folds must be from 2 to {len(set(contexts)):,}, the number of contexts in "
-                f"train_data, not {folds}."
-            )
         self._examples, self._run = examples, run
-        self._splits = list(GroupKFold(folds).split(contexts, groups=contexts))[:max_folds]
+        self._splits = examples.folds(folds)[:max_folds]
         self.count = len(self._splits)
         self._files = [run.folder / FOLDS / f"{n}.json" for n in range(1, self.count + 1)]
         self.caveats = []
@@ -52,7 +43,7 @@ class CrossValidation:
             file = self._files[number - 1]
             # Like a checkpoint, a fold is taken up again only under a plan.
             kept = read_json(file) if self._run.checkpoint and file.exists() else {}
-            if kept.get("rows") != held_out.tolist():
+            if kept.get("rows") != held_out:
                 yield Fold(number, self._examples.take(training), self._examples.take(held_out))
 
     def keep(
@@ -65,7 +56,7 @@ class CrossValidation:
         """`amounts` are the counts of `amount_checks`."""
         if self._run.checkpoint:  # first, lest the next fold resume from this one's weights
             self._run.checkpoint.unlink(missing_ok=True)
-        rows = self._splits[fold.number - 1][1].tolist()
+        rows = self._splits[fold.number - 1][1]
         content = {"rows": rows, "probabilities": probabilities.tolist(), "log": asdict(log)}
         write_json(self._files[fold.number - 1], content | {"amounts": amounts or {}})
 

@@ -20,16 +20,16 @@ class HeadLayout:
         first_head_cell = grid.cells // longest * heads * longest + grid.cells % longest
         self.shape = (examples, heads, longest)
         self.filled = self.visible = grid.filled
-        self._repeats = False
         if shared is not None and shared.numel():
-            self._repeats = True
             self.visible = torch.where(shared[:, :, None], shared[:, None], grid.filled[:, None])
         self._to_grid = (grid.rows[:, None, :] * heads + head[:, None]).flatten()
         self._to_rows = (first_head_cell[:, None] + head * longest).flatten()
 
     def spread(self, rows: Tensor) -> Tensor:
         by_head = rows.reshape(len(self._to_rows), -1)
-        if self._repeats:  # a prefix's gradient is the sum over its examples
+        if (
+            self.visible is not self.filled
+        ):  # a shared prefix's gradient is the sum over its examples
             return by_head.index_select(0, self._to_grid).view(*self.shape, -1)
         return _Reorder.apply(by_head, self._to_grid, self._to_rows).view(*self.shape, -1)
 

@@ -16,6 +16,7 @@ from tcsnb.data.sources import sample_caveats
 from tcsnb.errors import UserError
 from tcsnb.mining.sentences import split_sentences
 from tcsnb.tapt.words import find_words
+from tcsnb.tasks.definitions import MCTACO, Examples
 
 TEST_TEXT_CAVEAT = "Adapted on the test split's text, without its labels."
 
@@ -28,9 +29,14 @@ class Pair(NamedTuple):
         return find_words(self.first) + find_words(self.second)
 
 
-def question_pairs(source: str, max_questions: int | None = None) -> tuple[list[Pair], list[str]]:
-    """A pair for each candidate, plausible or not, and what a result on them must say."""
-    whole = read_candidates(source, labelled=False)
+def question_pairs(
+    source: str,
+    max_questions: int | None = None,
+    plausible_only: bool = False,
+    less_first_of_folds: int | None = None,
+) -> tuple[list[Pair], list[str]]:
+    """A pair for each candidate, and what a result on them must say."""
+    whole = read_candidates(source, labelled=plausible_only)
     kept = take_questions(whole, max_questions)
     caveats = sample_caveats(source)
     if len(kept) < len(whole):
@@ -39,7 +45,19 @@ def question_pairs(source: str, max_questions: int | None = None) -> tuple[list[
             f"questions of {Path(source).name if Path(source).is_absolute() else source}."
         )
     if source.endswith("/test") and source in PUBLIC_NAMES | SAMPLE_NAMES:
+        if plausible_only:
+            raise UserError("plausible_only reads the labels, so it cannot take a test split.")
         caveats.append(TEST_TEXT_CAVEAT)
+    if less_first_of_folds:
+        training, _ = Examples(MCTACO, kept).folds(less_first_of_folds)[0]
+        kept = [kept[row] for row in training]
+    if plausible_only:
+        if not (kept := [row for row in kept if row.label]):
+            raise UserError(f"{source} has no plausible answer to train on.")
+        unread = (
+            f"only the first of {less_first_of_folds} folds" if less_first_of_folds else "no fold"
+        )
+        caveats.append(f"Adapted on the answers labelled plausible, so {unread} is unseen.")
     return [*map(_as_pair, kept)], caveats
 
 

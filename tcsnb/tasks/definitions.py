@@ -6,6 +6,7 @@ from typing import Literal
 
 from tcsnb.data.marked_events import Event
 from tcsnb.data.mctaco import Candidate
+from tcsnb.errors import UserError
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,19 @@ class Examples:
         for index, row in enumerate(self.rows):
             groups.setdefault(_question(row), []).append(index)
         return list(groups.values())
+
+    def folds(self, count: int) -> list[tuple[list[int], list[int]]]:
+        """Each fold's row numbers for training, and held out. No seed is involved."""
+        from sklearn.model_selection import GroupKFold  # slow to import
+
+        contexts = self.contexts
+        if not 2 <= count <= len(set(contexts)):
+            raise UserError(
+                f"folds must be from 2 to {len(set(contexts)):,}, the number of contexts in "
+                f"train_data, not {count}."
+            )
+        splits = GroupKFold(count).split(contexts, groups=contexts)
+        return [(training.tolist(), held_out.tolist()) for training, held_out in splits]
 
     def take(self, indices: Sequence[int]) -> "Examples":
         return replace(self, rows=[self.rows[index] for index in indices])

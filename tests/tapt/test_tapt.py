@@ -14,15 +14,18 @@ from torch.nn.utils.rnn import pad_sequence
 
 import tcsnb
 from tcsnb.errors import UserError
+from tcsnb.finetuning.folds import CrossValidation
 from tcsnb.models.backbones import freeze
 from tcsnb.models.batch import to_device
 from tcsnb.models.hardware import choose_hardware
 from tcsnb.models.loading import load_tokenizer, save_model
+from tcsnb.store.run import Run
 from tcsnb.tapt.inputs import TEST_TEXT_CAVEAT, Pair, corpus_pairs, question_pairs
 from tcsnb.tapt.masking import MASKINGS, Strategy, masked_share
 from tcsnb.tapt.model import MaskedLM
 from tcsnb.tapt.objective import TaptObjective
 from tcsnb.tapt.words import WORD, read_stop_words, read_time_words
+from tcsnb.tasks.sets import read_examples
 from tcsnb.training.loop import Hyperparameters, train
 from tcsnb.training.masked_lm import IS_NEXT, NOT_NEXT, MaskedLMObjective
 
@@ -307,6 +310,19 @@ def test_questions_need_no_labels_and_a_test_split_or_subset_is_declared(tmp_pat
     pairs, caveats = question_pairs("sample/dev", 3)
     assert len({pair.first for pair in pairs}) == 3
     assert "subset: 3 of" in caveats[-1] and TEST_TEXT_CAVEAT not in caveats
+
+
+def test_plausible_pairs_spare_the_fold_that_fine_tuning_holds_out(tmp_path):
+    examples = read_examples("sample/dev", None)
+    fold = next(CrossValidation(examples, 3, Run(tmp_path)).remaining())
+    pairs, caveats = question_pairs("sample/dev", None, True, 3)
+    assert [pair.second for pair in pairs] == [r.answer for r in fold.training.rows if r.label]
+    assert not any(p.first.startswith(r.sentence) for p in pairs for r in fold.held_out.rows)
+    assert "only the first of 3 folds is unseen" in caveats[-1]
+    assert len(question_pairs("sample/dev", None, False, 3)[0]) == len(fold.training.rows)
+    assert "no fold is unseen" in question_pairs("sample/dev", None, True)[1][-1]
+    with pytest.raises(UserError, match="cannot take a test split"):
+        question_pairs("sample/test", None, True)
 
 
 PLAN = """
