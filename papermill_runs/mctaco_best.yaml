@@ -1,9 +1,10 @@
 format_version: 1
 title: The best answerer for MC-TACO
 description: >-
-  The mean of two large encoders that had learnt entailment, on SNLI and MNLI. Of MC-TACO they learn
-  from the dev split alone. Every setting was chosen on held-out dev questions, by the plan
-  mctaco_ingredients. Give the run of the step final to tcsnb answer or the explorer.
+  Means of two large encoders that had learnt entailment, on SNLI and MNLI. Of MC-TACO they learn from
+  the dev split alone, and those of the step final from model-written questions before that. Every
+  setting was chosen on held-out dev questions, by the plan mctaco_ingredients. Give the run of final
+  to tcsnb answer or the explorer.
 
 parameters:
   train_data: mctaco/dev
@@ -24,10 +25,32 @@ steps:
     notebook: 04_finetuning
     label: RoBERTa-large
     parameters: {model: FacebookAI/roberta-large-mnli, epochs: 1}
+  both:
+    notebook: 05_ensembles
+    label: Their mean, with no extra data
+    parameters: {members: [{run: deberta}, {run: roberta}], method: mean_probability}
+
+  written: {same_as: answerer}
+  answerer: {same_as: answerer, label: The answerer that comes with tcsnb}
+  roberta_written: {same_as: mctaco_ingredients}
+  roberta_staged:
+    notebook: 04_finetuning
+    label: RoBERTa-large, by the answerer's recipe
+    parameters:
+      model: {run: roberta_written}
+      entailment_head: false
+      shared_prefix: true
+      answer_form: canonical
+      adapter_rank: 8
+      frozen_layers: 8
+      epochs: 2
+      batch_size: 4
+      learning_rate: 4e-4
+
   final:
     notebook: 05_ensembles
-    label: Their mean
-    parameters: {members: [{run: deberta}, {run: roberta}], method: mean_probability}
+    label: Mean of the two adapters
+    parameters: {members: [{run: answerer}, {run: roberta_staged}], method: mean_probability}
 
 columns:
   - {metric: em, label: EM, percent: true}
@@ -44,4 +67,10 @@ profiles:
       entailment_head: false
       frozen_layers: 1
       train_data: sample/dev
-      test_data: sample/test
+    steps:
+      deberta: &sample {parameters: {test_data: sample/test}}
+      roberta: *sample
+      both: *sample
+      answerer: *sample
+      roberta_staged: *sample
+      final: *sample

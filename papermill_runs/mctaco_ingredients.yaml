@@ -65,7 +65,7 @@ steps:
       learning_rate: 4e-4
   roberta_staged:
     notebook: 04_finetuning
-    label: RoBERTa-large, model-written questions first
+    label: RoBERTa-large, by the answerer's recipe
     parameters:
       <<: *adapter
       model: {run: roberta_written}
@@ -75,8 +75,22 @@ steps:
       max_folds: 1
       epochs: 2
       batch_size: 4
+  adapters:
+    notebook: 05_ensembles
+    label: Mean of 7 and 8
+    parameters: {members: [{run: one_range}, {run: roberta_staged}], method: mean_probability}
+  four:
+    notebook: 05_ensembles
+    label: Mean of 4, 5, 7 and 8
+    parameters:
+      members: [{run: adversarial}, {run: roberta}, {run: one_range}, {run: roberta_staged}]
+      method: mean_probability
 
-  table: {notebook: 10_recipes, parameters: {against: {roberta: base, both: adversarial}}}
+  table:
+    notebook: 10_recipes
+    parameters:
+      against:
+        {roberta: base, both: adversarial, one_range: adversarial, roberta_staged: roberta, adapters: both}
 
 columns:
   - {metric: cross_validation.log_loss, label: Log-loss, digits: 3}
