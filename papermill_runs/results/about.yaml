@@ -85,3 +85,5 @@ mctaco_starts:
 mctaco_ingredients:
   step: adversarial
   title: The ingredients of the best answerer, on held-out dev questions
+  notes: ["Rows 1 to 6 were timed in bf16, and rows 7 and 8 in fp32, which is several times slower."]
+kimura_recipes: {step: short}

@@ -70,5 +70,5 @@ def test_the_recipes(execute):
     assert excluding_zero(table, "cross_validation.log_loss") == ["normalized", "adversarial"]
     table = execute("10", against={"adversarial": "normalized"})["results"]
     assert table.rows[2].baseline == "Normalized units"
-    for plan, count in {"mctaco_ingredients": 6, "mctaco_starts": 4}.items():
+    for plan, count in {"mctaco_ingredients": 10, "mctaco_starts": 4}.items():
         assert len(execute("10", stored=plan)["results"].rows) == count
