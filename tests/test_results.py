@@ -18,7 +18,7 @@ from tcsnb.evaluation.papers import TABLES
 from tcsnb.evaluation.recipes import compare_recipes
 from tcsnb.project import measured
 from tcsnb.project.bundle import PROJECT
-from tcsnb.runs.graph import plan_runs
+from tcsnb.runs.graph import plan_runs, with_upstream
 from tcsnb.runs.plan import load_plan
 from tcsnb.store.atomic import read_json
 from tcsnb.store.index import read_index
@@ -212,23 +212,33 @@ def test_every_table_fits_an_acl_page(tmp_path):
 
 @pytest.mark.parametrize(
     ("plan", "step"),
-    [("kimura_table10", "baseline"), ("mctaco_best", "final"), ("answerer", "answerer")],
+    [
+        ("kimura_table10", "baseline"),
+        ("mctaco_best", "final"),
+        ("mctaco_best", "both"),
+        ("answerer", "answerer"),
+    ],
 )
 def test_the_readme_has_the_measured_scores(plan, step):
     means = 100 * tcsnb.results(plan).query("step == @step").set_index("metric")["mean"]
     assert f"{means.em:.1f} EM / {means.f1:.1f} F1" in (ROOT / "README.md").read_text("utf-8")
 
 
-def test_the_best_answers_are_the_mean_of_what_the_plan_trains():
+@pytest.mark.parametrize("step", ["both", "final"])
+def test_the_best_answers_are_the_mean_of_what_the_plan_trains(step):
     kept = RESULTS / "mctaco_best/full"
-    *members, final = plan_runs(load_plan("mctaco_best", PROJECT, None, {}), PROJECT, kept)
-    for member in members:
-        trained = read_json(kept / f"{member.step.name}.manifest.json")["parameters"]
-        assert trained.items() <= member.shown.items()
+    runs = plan_runs(load_plan("mctaco_best", PROJECT, None, {}), PROJECT, kept)
+    *trainings, ensemble = with_upstream(runs, [step])
+    for run in trainings:
+        trained = read_json(kept / f"{run.step.name}.manifest.json")["parameters"]
+        if run.upstream:  # a run's id changes with the notebook's code
+            earlier = read_json(kept / f"{run.upstream[0].step.name}.manifest.json")
+            assert trained.pop("model") == {"run": earlier["id"]}
+        assert trained.items() <= run.shown.items()
     probabilities = [
-        np.loadtxt(kept / f"{run.step.name}.probabilities.txt") for run in final.upstream
+        np.loadtxt(kept / f"{run.step.name}.probabilities.txt") for run in ensemble.upstream
     ]
-    said = read_predictions(kept / "final.predictions.txt", len(probabilities[0]))
+    said = read_predictions(kept / f"{step}.predictions.txt", len(probabilities[0]))
     assert [*said] == [*(np.mean(probabilities, axis=0) > 0.5)]
 
 

@@ -27,7 +27,7 @@ answerer:
   notes: [Scored on MC-TACO's test split. A lower log-loss is better.]
 mctaco_best:
   step: final
-  headline: Mean of DeBERTa and RoBERTa
+  headline: Mean of two adapters
   notes: [Trained on MC-TACO's dev split and scored on its test split. A lower log-loss is better.]
 mctaco_baseline:
   step: finetune

@@ -47,6 +47,8 @@ def test_other_members(execute, public_data):
     assert (execute("05", stored=six, ties="first")["lead"] == 0).any()
     mean = execute("05", stored=LARGE, method="mean_probability")["together"]
     assert round(100 * mean.em, 1) == 56.8
+    best = ["mctaco_best/answerer", "mctaco_best/roberta_staged"]
+    assert round(100 * execute("05", stored=best, method="mean_probability")["together"].em) == 61
     starts = [f"mctaco_starts/{name}" for name in ("roberta", "deberta", "modernbert")]
     assert execute("05", stored=starts)["together"].questions == 111
     systems = "bert.norm", "roberta", "esim.elmo", "esim.glove"
