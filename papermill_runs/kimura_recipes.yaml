@@ -30,7 +30,7 @@ steps:
     parameters: &tapt {masking: temporal, time_rate: 0.8, mask_rate: 0.2}
   pairs:
     notebook: 04_finetuning
-    label: The first, after temporal TAPT
+    label: Temporal TAPT, then the shorter recipe
     parameters: {model: {run: pairs_tapt}, learning_rate: 2e-5}
   words_tapt: {notebook: 02_tapt, parameters: {<<: *tapt, next_sentence: false}}
   words:

@@ -86,4 +86,6 @@ mctaco_ingredients:
   step: adversarial
   title: The ingredients of the best answerer, on held-out dev questions
   notes: ["Rows 1 to 6 were timed in bf16, and rows 7 and 8 in fp32, which is several times slower."]
-kimura_recipes: {step: short}
+kimura_recipes:
+  step: short
+  notes: ["On 111 held-out questions, with one seed. A lower log-loss is better."]
