@@ -234,6 +234,8 @@ def test_the_best_answers_are_the_mean_of_what_the_plan_trains(step):
         if run.upstream:  # a run's id changes with the notebook's code
             earlier = read_json(kept / f"{run.upstream[0].step.name}.manifest.json")
             assert trained.pop("model") == {"run": earlier["id"]}
+        if run not in ensemble.upstream:  # the runner keeps a first stage's weights unasked
+            del trained["keep_model"]
         assert trained.items() <= run.shown.items()
     probabilities = [
         np.loadtxt(kept / f"{run.step.name}.probabilities.txt") for run in ensemble.upstream
