@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from transformers import AutoModelForSequenceClassification
@@ -22,12 +22,13 @@ from tcsnb.models.backbones import backbone_of
 from tcsnb.models.batch import Tokens
 from tcsnb.models.hardware import Hardware
 from tcsnb.models.loading import has_uncased_bert_vocabulary, load_model, load_tokenizer
+from tcsnb.runs.parameter_types import AnswerForm
 from tcsnb.store.progress import Progress, no_progress
 from tcsnb.tacolm.inputs import Vocabulary
 from tcsnb.tasks.definitions import MCTACO, Task
 from tcsnb.temporal.dimensions import DIMENSIONS
 
-FORMS = ("written", "normalized", "rounded", "canonical", "one_range", "augmented")
+FORMS = get_args(AnswerForm)
 _REWRITES = {"normalized": normalize_units, "rounded": round_units}
 _REWRITES |= dict.fromkeys(("canonical", "one_range"), canonical_amounts)
 _VALUE_TOKENS = 3  # the verb's marker, the dimension's, and the value

@@ -27,9 +27,8 @@ class HeadLayout:
 
     def spread(self, rows: Tensor) -> Tensor:
         by_head = rows.reshape(len(self._to_rows), -1)
-        if (
-            self.visible is not self.filled
-        ):  # a shared prefix's gradient is the sum over its examples
+        if self.visible is not self.filled:
+            # A shared prefix's gradient is the sum over its examples.
             return by_head.index_select(0, self._to_grid).view(*self.shape, -1)
         return _Reorder.apply(by_head, self._to_grid, self._to_rows).view(*self.shape, -1)
 
