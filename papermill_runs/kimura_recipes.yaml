@@ -3,6 +3,7 @@ title: Recipes for BERT-base, on held-out dev questions
 description: >-
   The two ends of the grid from which Kimura et al. (2021) chose their settings, and three readings of
   their TAPT. Each is judged on one fold of the dev split. The test split is never opened.
+  The first setting and the first reading stay, unless another has a clearly lower log-loss.
 
 parameters:
   model: google-bert/bert-base-uncased
@@ -42,6 +43,8 @@ steps:
     notebook: 04_finetuning
     label: TAPT on plausible answers alone
     parameters: {model: {run: plausible_tapt}, learning_rate: 2e-5}
+
+  table: {notebook: 10_recipes, parameters: {against: {pairs: short, plausible: pairs}}}
 
 columns:
   - {metric: cross_validation.em, label: EM, percent: true}
