@@ -8,5 +8,8 @@ steps:
 
 profiles:
   full: &rows {only: [baseline, normalized, pattern4, table12]}
-  laptop: *rows
+  laptop:
+    <<: *rows
+    steps:
+      normalized: {sweep: {seed: [42, 43, 44]}}
   smoke: *rows
