@@ -3,7 +3,7 @@ title: Recipes for BERT-base, on held-out dev questions
 description: >-
   The two ends of the grid from which Kimura et al. (2021) chose their settings, and three readings of
   their TAPT. Each is judged on one fold of the dev split. The test split is never opened.
-  The first setting and the first reading stay, unless another has a clearly lower log-loss.
+  The first setting and the first reading stay, unless another has a clearly higher EM or F1.
 
 parameters:
   model: google-bert/bert-base-uncased

@@ -88,4 +88,4 @@ mctaco_ingredients:
   notes: ["Rows 1 to 6 were timed in bf16, and rows 7 and 8 in fp32, which is several times slower."]
 kimura_recipes:
   step: short
-  notes: ["On 111 held-out questions, with one seed. A lower log-loss is better."]
+  notes: ["Rows 1 and 2 ran in fp32, and the others in bf16. Row 3's minutes include a pause of six."]
