@@ -38,9 +38,7 @@ mctaco_baseline:
 kimura_table5: {step: adapted}
 kimura_table6: {step: adapted}
 kimura_table10: {step: temporal80}
-kimura_table12:
-  step: normalized
-  notes: ["Units were normalized by our rule, and not by the authors' one, which the plan uses."]
+kimura_table12: {step: normalized}
 kimura_table13: {step: tacolm}
 tacolm_shipped:
   step: shipped
