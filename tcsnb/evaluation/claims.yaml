@@ -13,7 +13,7 @@
 - {claim: Temporal TAPT raises EM, plan: kimura_table10, row: "Time words 80%, others 20%", reduced: *short}
 - {claim: A vote of three raises EM, plan: kimura_table11, row: "Pattern 4: CosmosQA, SWAG, temporal TAPT"}
 # This row is quoted from MC-TACO's own paper, whose settings are ours.
-- {claim: Unit normalization raises EM, plan: kimura_table12, row: BERT + unit normalization}
+- {claim: Unit normalization as described raises EM, plan: kimura_table12, row: BERT + unit normalization}
 
 - claim: TacoLM lowers RealNews's distance
   <<: &intrinsic

@@ -1,11 +1,13 @@
 import csv
 import re
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tcsnb.data.mctaco import read_candidates
 from tcsnb.finetuning.answer_forms import (
     answer_value,
     canonical_amounts,
@@ -68,6 +70,18 @@ def test_ages_and_rates_stay_as_written(answer):
 )
 def test_the_authors_rule_gives_a_whole_number_of_the_nearest_unit(answer, rounded):
     assert round_units(answer) == rounded
+
+
+def test_the_released_predictions_tell_apart_answers_that_the_authors_rule_merges(public_data):
+    rows = read_candidates(public_data("mctaco/test_9442.tsv"))
+    released = public_data("mctaco/predictions/bert.norm.output.txt").read_text().split()
+    wordings, verdicts = defaultdict(set), defaultdict(set)
+    for row, verdict in zip(rows, released, strict=True):
+        read = row.sentence, row.question, round_units(row.answer).lower()
+        wordings[read].add(row.answer.lower())
+        verdicts[read].add(verdict)
+    merged = [read for read in wordings if len(wordings[read]) > 1]
+    assert (sum(len(verdicts[read]) > 1 for read in merged), len(merged)) == (53, 375)
 
 
 @pytest.mark.parametrize(
