@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tcsnb.data.mctaco import read_candidates
+from tcsnb.data.mctaco import read_candidates, read_predictions
 from tcsnb.finetuning.answer_forms import (
     answer_value,
     canonical_amounts,
@@ -74,7 +74,7 @@ def test_the_authors_rule_gives_a_whole_number_of_the_nearest_unit(answer, round
 
 def test_the_released_predictions_tell_apart_answers_that_the_authors_rule_merges(public_data):
     rows = read_candidates(public_data("mctaco/test_9442.tsv"))
-    released = public_data("mctaco/predictions/bert.norm.output.txt").read_text().split()
+    released = read_predictions(public_data("mctaco/predictions/bert.norm.output.txt"), len(rows))
     wordings, verdicts = defaultdict(set), defaultdict(set)
     for row, verdict in zip(rows, released, strict=True):
         read = row.sentence, row.question, round_units(row.answer).lower()
