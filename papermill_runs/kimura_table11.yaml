@@ -40,6 +40,8 @@ profiles:
     steps:
       cosmosqa_first: {parameters: {train_data: cosmosqa/valid, epochs: 1}}
       swag_first: {parameters: {train_data: swag/val, max_train_questions: 1100, epochs: 1}}
+      random15_tapt: {sweep: {seed: [42, 43, 44]}}
+      random15: {sweep: {seed: [42, 43, 44]}}
       temporal80_tapt: {sweep: {seed: [42, 43, 44]}}
       temporal80: {sweep: {seed: [42, 43, 44]}}
   smoke:

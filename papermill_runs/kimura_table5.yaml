@@ -14,6 +14,8 @@ steps:
 
 profiles:
   laptop:
+    description: The usual rate of 15% and the baseline, without cross-validation.
+    sweep: {seed: [42, 43, 44]}
     steps:
       tapt: {sweep: {mask_rate: [0.15]}}
   smoke:

@@ -167,9 +167,9 @@ def test_stages_that_tables_share_have_one_identity(profile):
 def test_the_laptop_profile_is_the_main_rows_and_fits_an_afternoon():
     runs = {run.id: run for plan in KIMURA[:-1] for run in runs_of(plan, "laptop")}
     rows = [before(run) for run in with_a_test(runs.values()) if stage(run) == "finetuning"]
-    once = [("random", 0.15), ("tfidf_top_half", "nltk", 0.45), TIMEML, MATRES]
+    once = [("tfidf_top_half", "nltk", 0.45), TIMEML, MATRES]
     once += ["cosmosqa/valid", "swag/val"]
-    thrice = [None, None, TEMPORAL]  # the second with normalized units
+    thrice = [None, None, ("random", 0.15), TEMPORAL]  # the second with normalized units
     assert Counter(rows) == Counter(once + 3 * thrice)
     assert runs_of("mctaco_baseline")[0].id in runs
     assert 4 < sum(cost_of(PROJECT, run).seconds for run in runs.values()) / 3600 < 6
