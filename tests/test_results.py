@@ -143,10 +143,10 @@ def test_results_that_do_not_exist_are_refused(plan, profile, message):
 
 
 def test_a_score_against_stored_seeds_has_the_tables_interval(mctaco, cli):
-    mine = next(RESULTS.glob("kimura_table5/laptop/adapted.*.predictions.txt"))
-    done = cli("score", mctaco, mine, "--against", "kimura_table5/baseline", "--json")
+    mine = next(RESULTS.glob("kimura_table6/laptop/adapted.*.predictions.txt"))
+    done = cli("score", mctaco, mine, "--against", "kimura_table6/baseline", "--json")
     against = json.loads(done.stdout)["against"]
-    baseline, adapted = measured.measured_table("kimura_table5").rows
+    baseline, adapted = measured.measured_table("kimura_table6").rows
     assert against["runs"] == 3
     for name, result in adapted.results.items():
         assert against[name]["baseline"] == pytest.approx(baseline.results[name].mean)
