@@ -38,7 +38,7 @@ profiles:
   laptop:
     description: No cross-validation, one epoch of CosmosQA and SWAG, and votes among the runs of seed 42.
     steps:
-      cosmosqa_first: {parameters: {train_data: cosmosqa/valid, epochs: 1}}
+      cosmosqa_first: {parameters: {train_data: cosmosqa/valid, max_train_questions: 2000, epochs: 1}}
       swag_first: {parameters: {train_data: swag/val, max_train_questions: 1100, epochs: 1}}
       random15_tapt: {sweep: {seed: [42, 43, 44]}}
       random15: {sweep: {seed: [42, 43, 44]}}

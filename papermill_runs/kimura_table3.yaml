@@ -48,7 +48,7 @@ profiles:
     only: [baseline, timeml, matres, cosmosqa, swag, table3]
     steps:
       matres_first: {parameters: {epochs: 1}}
-      cosmosqa_first: {parameters: {train_data: cosmosqa/valid, epochs: 1}}
+      cosmosqa_first: {parameters: {train_data: cosmosqa/valid, max_train_questions: 2000, epochs: 1}}
       swag_first: {parameters: {train_data: swag/val, max_train_questions: 1100, epochs: 1}}
   smoke:
     only: [baseline, timeml_matres, swag, table3]
