@@ -132,7 +132,7 @@ def test_results_stand_beside_the_papers_without_the_rows_not_run(cli):
     ("plan", "profile", "message"),
     [
         ("kimura_tabel10", None, "Did you mean 'kimura_table10'"),
-        ("kimura_table3", None, "has no stored results"),
+        ("kimura_table4", None, "has no stored results"),
         ("kimura_table10", "full", "profile laptop only"),
         (None, "smoke", "Nothing was measured"),
     ],

@@ -35,6 +35,11 @@ mctaco_baseline:
   notes:
     - This is the best of three seeds. The first row of kimura_table10 has their mean.
     - The paper is Kimura et al. (2021), Table 3.
+kimura_table3:
+  step: swag
+  notes:
+    - &swag Our SWAG stage read 1,100 validation questions rebuilt from published excerpts, in place of
+      the profile's 1,100 from the public file.
 kimura_table5: {step: adapted}
 kimura_table6: {step: adapted}
 kimura_table10: {step: temporal80}

@@ -1,17 +1,20 @@
 # What the papers claim. Each is that a row of a plan's table beats another. See claims.py for the
 # keys. `reduced` says how our stored measurement falls short of the paper's.
 
-- {claim: TimeML first raises EM, plan: kimura_table3, row: TimeML → MC-TACO}
-- {claim: CosmosQA first raises EM, plan: kimura_table3, row: CosmosQA → MC-TACO}
-- {claim: SWAG first raises EM, plan: kimura_table3, row: SWAG → MC-TACO}
-- {claim: SWAG first raises BERT-large's EM, plan: kimura_table4, row: SWAG → MC-TACO}
-- claim: TAPT with random masks raises EM
-  plan: kimura_table5
-  row: Random words, 15% masked
+- claim: TimeML first raises EM
+  plan: kimura_table3
+  row: TimeML → MC-TACO
   reduced: &short Fine-tuned with the shortest settings of the paper's grid.
+- claim: CosmosQA first raises EM
+  plan: kimura_table3
+  row: CosmosQA → MC-TACO
+  reduced: &subsets The first stages had one epoch, on 8% as many questions as CosmosQA's training split and 1.5% as many as SWAG's.
+- {claim: SWAG first raises EM, plan: kimura_table3, row: SWAG → MC-TACO, reduced: *subsets}
+- {claim: SWAG first raises BERT-large's EM, plan: kimura_table4, row: SWAG → MC-TACO}
+- {claim: TAPT with random masks raises EM, plan: kimura_table5, row: "Random words, 15% masked", reduced: *short}
 - {claim: TAPT by TF-IDF raises EM, plan: kimura_table6, row: "NLTK stop words, 45% masked", reduced: *short}
 - {claim: Temporal TAPT raises EM, plan: kimura_table10, row: "Time words 80%, others 20%", reduced: *short}
-- {claim: A vote of three raises EM, plan: kimura_table11, row: "Pattern 4: CosmosQA, SWAG, temporal TAPT"}
+- {claim: A vote of three raises EM, plan: kimura_table11, row: "Pattern 4: CosmosQA, SWAG, temporal TAPT", reduced: *subsets}
 # This row is quoted from MC-TACO's own paper, whose settings are ours.
 - {claim: Unit normalization as described raises EM, plan: kimura_table12, row: BERT + unit normalization}
 
