@@ -165,7 +165,7 @@ def footnotes(of_rows: list[list[str]]) -> tuple[list[str], list[str]]:
     notes = list(dict.fromkeys(note for row in of_rows for note in row))
     shared = [note for note in notes if len(of_rows) > 1 and all(note in row for row in of_rows)]
     marks = {note: f"†{n}" for n, note in enumerate((x for x in notes if x not in shared), 1)}
-    marked = ["".join(f" {marks[note]}" for note in row if note in marks) for row in of_rows]
+    marked = ["".join(f" {mark}" for note, mark in marks.items() if note in row) for row in of_rows]
     return marked, [f"{mark} {note}" for note, mark in marks.items()] + shared
 
 
