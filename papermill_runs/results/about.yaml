@@ -43,8 +43,9 @@ kimura_table3:
 kimura_table5: {step: adapted}
 kimura_table6: {step: adapted}
 kimura_table10: {step: temporal80}
-kimura_table12: {step: normalized}
-kimura_table13: {step: tacolm}
+kimura_table11: {step: pattern4, notes: [*swag]}
+kimura_table12: {step: normalized, notes: [*swag]}
+kimura_table13: {step: tacolm, notes: [*swag]}
 tacolm_shipped:
   step: shipped
   notes:
