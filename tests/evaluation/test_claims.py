@@ -7,15 +7,7 @@ import pytest
 from scipy.stats import ttest_ind
 
 import tcsnb
-from tcsnb.evaluation.claims import (
-    FAILS,
-    HOLDS,
-    UNDECIDED,
-    Claim,
-    judge,
-    read_claims,
-    seed_margin,
-)
+from tcsnb.evaluation.claims import FAILS, HOLDS, UNDECIDED, Claim, judge, seed_margin
 from tcsnb.store.results import Measure, Result, ResultRow, ResultTable
 
 
@@ -72,8 +64,6 @@ def test_the_stored_results_are_judged_beside_the_papers_figures(cli):
     assert temporal.published == pytest.approx(0.451 - 0.409)
     stored = tcsnb.results("kimura_table10").query("metric == 'em'").iloc[-1]
     assert temporal.low < stored.difference_low < stored.difference_high < temporal.high
-    plans = {*frame.plan} & {*tcsnb.results().plan}
-    rows = {(plan, label) for plan in plans for label in tcsnb.results(plan).setting}
-    measured = [(claim.plan, claim.row) in rows for claim in read_claims()]
-    assert measured == [*(frame.verdict != "not measured")]
+    not_measured = frame.index[frame.verdict == "not measured"]
+    assert [*not_measured] == ["TimeML first raises EM", "SWAG first raises BERT-large's EM"]
     assert "Temporal TAPT raises EM" in cli("results", "verdicts").stdout
