@@ -90,13 +90,13 @@ columns:
 profiles:
   laptop:
     description: >-
-      Each variant is an adapter trained for 80 steps, where the paper takes 400,000 on the whole
+      Each variant is an adapter trained for 320 steps, where the paper takes 400,000 on the whole
       model. Its value tokens start from their words.
     parameters:
       max_documents: 400000
-      quota: 3000
-      held_out_per_label: 10
-      max_per_dimension: 320
+      quota: 1000
+      held_out_per_label: 30
+      max_per_dimension: 1280
       start_from_words: true
       adapter_rank: 16
       frozen_layers: 6
@@ -107,7 +107,7 @@ profiles:
       precision: auto
     steps:
       bert: {parameters: {precision: fp32}}
-      train_no_aux: {parameters: {max_per_dimension: 426}}  # as many steps, from six dimensions
+      train_no_aux: {parameters: {max_per_dimension: 1706}}  # as many steps, from six dimensions
   smoke:
     description: A tiny model on the sample, to check that the plan runs.
     parameters:
