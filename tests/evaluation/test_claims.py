@@ -65,5 +65,5 @@ def test_the_stored_results_are_judged_beside_the_papers_figures(cli):
     stored = tcsnb.results("kimura_table10").query("metric == 'em'").iloc[-1]
     assert temporal.low < stored.difference_low < stored.difference_high < temporal.high
     not_measured = frame.index[frame.verdict == "not measured"]
-    assert [*not_measured] == ["TimeML first raises EM", "SWAG first raises BERT-large's EM"]
+    assert [*not_measured] == ["SWAG first raises BERT-large's EM"]
     assert "Temporal TAPT raises EM" in cli("results", "verdicts").stdout
