@@ -36,7 +36,7 @@
     row: TacoLM
     metric: realnews.top.normalized
     lower_is_better: true
-    reduced: Each variant had 80 steps, where the paper has 400,000.
+    reduced: Each variant had 320 steps, where the paper has 400,000.
   against: TacoLM without AUX
 - {claim: Soft cross-entropy lowers it, <<: *ablation, against: TacoLM without SL}
 - {claim: Weighting the labels lowers it, <<: *ablation, against: TacoLM without ADJ}
