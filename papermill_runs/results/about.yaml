@@ -67,9 +67,6 @@ tacolm_table2: {step: tacolm}
 tacolm_table3:
   step: tacolm
   metric: by_class.parent_child.f1
-  notes:
-    - These runs read the test rows in the release's word pieces, unlike their training rows. The plan
-      tokenizes both alike.
 tacolm_figures:
   step: embeddings
   metric: model.silhouette
