@@ -84,7 +84,8 @@ def test_a_summary_has_its_runs_scores(folder):
 @pytest.mark.parametrize("folder", COMPARED, ids=name_of)
 def test_a_comparison_is_what_the_kept_predictions_give(public_data, mctaco, folder, tmp_path):
     plan = folder.parent.name
-    for file in NAMED_SETS["hieve/test"].files if plan == "tacolm_table3" else ():
+    test_set = {"tacolm_table2": "timebank/test", "tacolm_table3": "hieve/test"}.get(plan)
+    for file in NAMED_SETS[test_set].files if test_set else ():
         public_data(file)
     given = measured.restore_parameters(plan, tmp_path)
     if "table" in given:
@@ -94,8 +95,6 @@ def test_a_comparison_is_what_the_kept_predictions_give(public_data, mctaco, fol
     table.notes += given["notes"]
     kept = ResultTable.read(folder / "results.json")
     for ours, theirs in zip(table.records(), kept.records(), strict=True):
-        if plan == "tacolm_table2":  # it kept no predictions
-            theirs |= {"difference_low": None, "difference_high": None}
         assert ours == pytest.approx(theirs)
 
 
