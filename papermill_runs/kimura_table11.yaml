@@ -36,14 +36,14 @@ steps:
 
 profiles:
   laptop:
-    description: No cross-validation, one epoch of CosmosQA and SWAG, and votes among the runs of seed 42.
+    description: No cross-validation, one seed of TimeML, and one epoch of CosmosQA and SWAG. A vote is among runs of one seed.
+    sweep: {seed: [42, 43, 44]}
     steps:
       cosmosqa_first: {parameters: {train_data: cosmosqa/valid, max_train_questions: 2000, epochs: 1}}
       swag_first: {parameters: {train_data: swag/val, max_train_questions: 1100, epochs: 1}}
-      random15_tapt: {sweep: {seed: [42, 43, 44]}}
-      random15: {sweep: {seed: [42, 43, 44]}}
-      temporal80_tapt: {sweep: {seed: [42, 43, 44]}}
-      temporal80: {sweep: {seed: [42, 43, 44]}}
+      timeml_first: &one {sweep: {seed: [42]}}
+      timeml: *one
+      pattern2: *one
   smoke:
     only: [baseline, cosmosqa, swag, temporal80, pattern4, table11]
     steps:

@@ -8,8 +8,5 @@ steps:
 
 profiles:
   full: &rows {only: [baseline, normalized, pattern4, table12]}
-  laptop:
-    <<: *rows
-    steps:
-      normalized: {sweep: {seed: [42, 43, 44]}}
+  laptop: *rows
   smoke: *rows

@@ -25,10 +25,9 @@ profiles:
   laptop:
     description: One seed, one epoch of CosmosQA and SWAG, and the shipped TacoLM in place of the paper's.
     only: *rows
+    sweep: {seed: [42]}
     steps:
       tacolm: {parameters: {model: shipped, model_epoch: null}}
-      temporal80_tapt: {sweep: {seed: [42]}}
-      temporal80: {sweep: {seed: [42]}}
   smoke:
     only: *rows
     parameters: {corpus: sample, exclude: []}

@@ -44,12 +44,18 @@ profiles:
       cosmosqa: *grid
       swag: *grid
   laptop:
-    description: No cross-validation, one seed but for the baseline, and one epoch of MATRES, CosmosQA and SWAG.
+    description: No cross-validation, one seed of TimeML and MATRES, and one epoch of MATRES, CosmosQA and SWAG.
     only: [baseline, timeml, matres, cosmosqa, swag, table3]
     steps:
       matres_first: {parameters: {epochs: 1}}
-      cosmosqa_first: {parameters: {train_data: cosmosqa/valid, max_train_questions: 2000, epochs: 1}}
-      swag_first: {parameters: {train_data: swag/val, max_train_questions: 1100, epochs: 1}}
+      cosmosqa_first:
+        parameters: {train_data: cosmosqa/valid, max_train_questions: 2000, epochs: 1}
+        sweep: &three {seed: [42, 43, 44]}
+      swag_first:
+        parameters: {train_data: swag/val, max_train_questions: 1100, epochs: 1}
+        sweep: *three
+      cosmosqa: {sweep: *three}
+      swag: {sweep: *three}
   smoke:
     only: [baseline, timeml_matres, swag, table3]
     steps:

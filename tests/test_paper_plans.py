@@ -164,15 +164,15 @@ def test_stages_that_tables_share_have_one_identity(profile):
     assert new_in("kimura_table13", "kimura_table11", "tacolm_table4") == set()
 
 
-def test_the_laptop_profile_is_the_main_rows_and_fits_an_afternoon():
+def test_the_laptop_profile_is_the_main_rows_and_fits_a_working_day():
     runs = {run.id: run for plan in KIMURA[:-1] for run in runs_of(plan, "laptop")}
     rows = [before(run) for run in with_a_test(runs.values()) if stage(run) == "finetuning"]
     once = [("tfidf_top_half", "nltk", 0.45), TIMEML, MATRES]
-    once += ["cosmosqa/valid", "swag/val"]
     thrice = [None, None, ("random", 0.15), TEMPORAL]  # the second with normalized units
+    thrice += ["cosmosqa/valid", "swag/val"]
     assert Counter(rows) == Counter(once + 3 * thrice)
     assert runs_of("mctaco_baseline")[0].id in runs
-    assert 4 < sum(cost_of(PROJECT, run).seconds for run in runs.values()) / 3600 < 6
+    assert 6 < sum(cost_of(PROJECT, run).seconds for run in runs.values()) / 3600 < 8
 
 
 def test_an_estimate_is_near_the_measured_time_and_follows_a_model_down_its_chain():
